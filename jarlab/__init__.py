@@ -1,0 +1,1 @@
+"""JVM and Android archives as tables and graphs."""

@@ -1,0 +1,1 @@
+"""Edits: each takes a snapshot and yields another."""

@@ -1,0 +1,105 @@
+"""The root exception, and one subclass for each code that a caller can act on."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+
+
+class JarlabError(Exception):
+    """A failure that a user can cause. `code` is stable; `suggestion` says what to do next."""
+
+    code = "ERROR"
+
+    def __init__(self, message: str, suggestion: str | None = None) -> None:
+        super().__init__(message, suggestion)
+        self.message = message
+        self.suggestion = suggestion
+
+    def __str__(self) -> str:
+        return f"{self.message} {self.suggestion}" if self.suggestion else self.message
+
+    def to_json(self) -> dict[str, str | None]:
+        return {"code": self.code, "message": self.message, "suggestion": self.suggestion}
+
+    @staticmethod
+    def from_json(fields: Mapping[str, str | None]) -> JarlabError:
+        """Rebuild an error that crossed a process boundary."""
+        code = fields.get("code") or JarlabError.code
+        kind = next((kind for kind in JarlabError.__subclasses__() if kind.code == code), JarlabError)
+        error = kind(fields.get("message") or "", fields.get("suggestion"))
+        error.code = code
+        return error
+
+
+class InvalidParams(JarlabError):
+    code = "INVALID_PARAMS"
+
+
+class NoWorkspace(JarlabError):
+    code = "NO_WORKSPACE"
+
+
+class FileNotFound(JarlabError):
+    code = "FILE_NOT_FOUND"
+
+
+class EntryNotFound(JarlabError):
+    code = "ENTRY_NOT_FOUND"
+
+
+class ClassNotFound(JarlabError):
+    code = "CLASS_NOT_FOUND"
+
+
+class MemberNotFound(JarlabError):
+    code = "MEMBER_NOT_FOUND"
+
+
+class Ambiguous(JarlabError):
+    code = "AMBIGUOUS"
+
+
+class NotAllowed(JarlabError):
+    code = "NOT_ALLOWED"
+
+
+class BadArchive(JarlabError):
+    code = "BAD_ARCHIVE"
+
+
+class BadClass(JarlabError):
+    code = "BAD_CLASS"
+
+
+class LimitExceeded(JarlabError):
+    code = "LIMIT_EXCEEDED"
+
+
+class SourceChanged(JarlabError):
+    code = "SOURCE_CHANGED"
+
+
+class Unsupported(JarlabError):
+    code = "UNSUPPORTED"
+
+
+class WriteFailed(JarlabError):
+    code = "WRITE_FAILED"
+
+
+class Cancelled(JarlabError):
+    code = "CANCELLED"
+
+
+class Timeout(JarlabError):
+    code = "TIMEOUT"
+
+
+def did_you_mean(wanted: str, known: Iterable[str], limit: int = 3) -> str | None:
+    """A suggestion that names the nearest of `known`, or None where nothing is near."""
+    from rapidfuzz import fuzz, process
+
+    hits = process.extract(
+        wanted, list(known), scorer=fuzz.ratio, processor=str.lower, limit=limit, score_cutoff=55
+    )
+    return f"Did you mean {' or '.join(hit[0] for hit in hits)}?" if hits else None

@@ -1,0 +1,1 @@
+"""Things that hold named entries: zip files, directories, the JDK image."""

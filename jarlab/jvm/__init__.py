@@ -1,0 +1,1 @@
+"""The Java runtime, and the worker process that runs the engines."""

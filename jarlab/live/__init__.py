@@ -1,0 +1,1 @@
+"""The link between a kernel and the servers that attach to it."""

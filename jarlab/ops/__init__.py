@@ -1,0 +1,1 @@
+"""Each tool, declared once."""

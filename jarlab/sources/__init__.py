@@ -1,0 +1,1 @@
+"""A class as text: outline, listing, attached or decompiled source."""

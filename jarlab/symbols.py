@@ -1,0 +1,40 @@
+"""The one spelling of classes, methods and fields, for class files and DEX alike."""
+
+from __future__ import annotations
+
+from typing import Literal, NamedTuple
+
+
+class Symbol(NamedTuple):
+    """A class (`name` and `descriptor` are empty), a method or a field.
+
+    `owner` is dotted, as `Class.getName()` spells it; `descriptor` is the JVM's own, with slashes.
+    """
+
+    owner: str
+    name: str = ""
+    descriptor: str = ""
+
+    @property
+    def kind(self) -> Literal["class", "method", "field"]:
+        if not self.descriptor:
+            return "class"
+        return "method" if self.descriptor.startswith("(") else "field"
+
+    @property
+    def id(self) -> str:
+        if not self.descriptor:
+            return self.owner
+        return f"{self.owner}.{self.name}{'' if self.kind == 'method' else ':'}{self.descriptor}"
+
+    def __str__(self) -> str:
+        return self.id
+
+
+def package_of(class_name: str) -> str:
+    return class_name.rpartition(".")[0]
+
+
+def simple_name(class_name: str) -> str:
+    """The name without its package: `Foo$Bar` for `com.acme.Foo$Bar`."""
+    return class_name.rpartition(".")[2]

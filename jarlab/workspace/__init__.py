@@ -1,0 +1,1 @@
+"""What a user holds: the current snapshot, its history and the selection."""
