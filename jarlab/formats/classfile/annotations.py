@@ -1,0 +1,53 @@
+"""Annotations and their values (JVMS 4.7.16)."""
+
+from __future__ import annotations
+
+from jarlab import settings
+from jarlab.errors import BadClass, LimitExceeded
+from jarlab.formats.classfile.cursor import Cursor
+from jarlab.formats.classfile.pool import ConstantPool
+from jarlab.formats.declarations import Annotation, ArrayValue, ClassValue, EnumValue, Primitive, Value
+
+# Readers and printers recurse, a few frames a level, so Python's stack bounds the setting too.
+_DEEPEST = 200
+
+
+def read_annotations(cursor: Cursor, pool: ConstantPool) -> tuple[Annotation, ...]:
+    return tuple(_annotation(cursor, pool, 0) for _ in range(cursor.u2()))
+
+
+def read_parameter_annotations(cursor: Cursor, pool: ConstantPool) -> list[tuple[Annotation, ...]]:
+    return [read_annotations(cursor, pool) for _ in range(cursor.u1())]
+
+
+def read_value(cursor: Cursor, pool: ConstantPool, depth: int = 0) -> Value:
+    tag = chr(cursor.u1())
+    if tag in "BCDFIJSZ":
+        return typed(pool.number(cursor.u2()), tag)
+    if tag == "s":
+        return pool.utf8(cursor.u2())
+    if tag == "e":
+        return EnumValue(pool.utf8(cursor.u2()), pool.utf8(cursor.u2()))
+    if tag == "c":
+        return ClassValue(pool.utf8(cursor.u2()))
+    if tag not in "@[":
+        raise BadClass(f"An annotation value has the unknown tag {tag!a}.")
+    depth += 1
+    settings.ANNOTATION_DEPTH.check(depth, "An annotation")
+    if depth > _DEEPEST:
+        raise LimitExceeded(f"An annotation nests more than {_DEEPEST} values, the most that can be read.")
+    if tag == "@":
+        return _annotation(cursor, pool, depth)
+    return ArrayValue(tuple([read_value(cursor, pool, depth) for _ in range(cursor.u2())]))
+
+
+def typed(number: Primitive, descriptor: str) -> Primitive:
+    """The pool stores booleans, bytes, characters and shorts as ints."""
+    narrow = number.type == "I" and descriptor in ("B", "C", "S", "Z")
+    return Primitive(descriptor, number.value) if narrow else number
+
+
+def _annotation(cursor: Cursor, pool: ConstantPool, depth: int) -> Annotation:
+    descriptor = pool.utf8(cursor.u2())
+    elements = [(pool.utf8(cursor.u2()), read_value(cursor, pool, depth)) for _ in range(cursor.u2())]
+    return Annotation(descriptor, tuple(elements))
