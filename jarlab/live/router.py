@@ -1,0 +1,145 @@
+"""Where a call runs: in the kernel that this agent has joined, in another, or in this process."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from jarlab import progress
+from jarlab.errors import NoWorkspace, Timeout
+from jarlab.live import records, service
+from jarlab.live.client import Kernel, KernelGone
+from jarlab.ops import Caller, dispatch, workspaces
+from jarlab.ops.registry import Operation, find
+from jarlab.paging import Data
+
+_SURVEY_SECONDS = 1.0
+
+
+class Here:
+    """This process, as a holder of workspaces."""
+
+    def ask(self, request: Data, report: progress.Report | None = None) -> Any:
+        return service.answer(request)
+
+
+Holder = Kernel | Here
+
+
+class Found(NamedTuple):
+    kernel: Kernel
+    workspaces: list[Data] | None
+    """None where the kernel lives but does not answer: a cell is in a long call that holds the GIL."""
+
+
+class Router:
+    """Once an agent has a workspace it stays with that holder, so that no edit lands elsewhere by surprise."""
+
+    def __init__(self, *, kernel: str | None = None, headless: bool = False) -> None:
+        self._wanted, self._headless = kernel, headless
+        self._here = Here()
+        self._home: Holder | None = None
+        self._kernels: dict[str, Kernel] = {}
+        self._holders: dict[str, Holder] = {}
+        self._lock = threading.Lock()
+
+    def call(
+        self,
+        tool: str,
+        arguments: Mapping[str, Any],
+        caller: Caller,
+        *,
+        report: progress.Report | None = None,
+        whole: bool = False,
+    ) -> Data | str:
+        request = {"tool": tool, "arguments": arguments, "caller": caller.to_json(), "whole": whole}
+        result: Data | str
+        if tool == "list_workspaces":
+            with workspaces.surveyed(self._all_workspaces()):
+                result = self._here.ask(request)
+            return result
+        named = _named_workspace(find(tool), arguments)
+        holder = (named and self._holder_of(named)) or self._choose()
+        result = self._ask(holder, request, report)
+        if tool == "switch_workspace" or (tool == "open_jar" and self._home is None):
+            self._home = holder
+        return result
+
+    def read(self, resource: str) -> Data:
+        contents: Data = self._ask(self._choose(), {"resource": resource})
+        return contents
+
+    def survey(self) -> list[Found]:
+        """The kernels that live, the preferred one first."""
+        announced = [] if self._headless else records.announced(Path.cwd())
+        found = []
+        for record in announced:
+            if self._wanted and not record.is_named(self._wanted):
+                continue
+            kernel = self._kernels.setdefault(record.instance, Kernel(record))
+            try:
+                found.append(Found(kernel, kernel.ask({"workspaces": True}, seconds=_SURVEY_SECONDS)))
+            except Timeout:
+                found.append(Found(kernel, None))
+            except KernelGone:
+                record.remove_if_dead()
+        for instance in self._kernels.copy().keys() - {record.instance for record in announced}:
+            if gone := self._kernels.pop(instance, None):
+                gone.close()
+        return found
+
+    def _choose(self, found: list[Found] | None = None) -> Holder:
+        if self._home is self._here and not workspaces.held_here():
+            self._home = None
+        if home := self._home:
+            return home
+        found = self.survey() if found is None else found
+        with self._lock:
+            self._home = self._home or next((each.kernel for each in found if each.workspaces != []), None)
+            # What was left here on switching to a kernel is never taken up again unasked.
+            if holder := self._home or (found and found[0].kernel):
+                return holder
+        if self._wanted:
+            raise NoWorkspace(
+                f"No kernel {self._wanted} is sharing its workspaces.",
+                "Call jarlab.open in that notebook. `jarlab doctor` lists the kernels that share.",
+            )
+        return self._here
+
+    def _ask(self, holder: Holder, request: Data, report: progress.Report | None = None) -> Any:
+        try:
+            return holder.ask(request, report)
+        except KernelGone:
+            with self._lock:
+                self._holders = {id: other for id, other in self._holders.items() if other is not holder}
+                if self._home is holder:
+                    self._home = None
+            raise
+
+    def _holder_of(self, workspace_id: str) -> Holder | None:
+        if workspace_id not in self._holders:
+            held = [(self._here, workspaces.held_here()), *self.survey()]
+            with self._lock:
+                self._holders |= {row["workspaceId"]: holder for holder, rows in held for row in rows or ()}
+        return self._holders.get(workspace_id)
+
+    def _all_workspaces(self) -> list[Data]:
+        found = self.survey()
+        home = self._choose(found)
+        if isinstance(home, Kernel) and all(each.kernel is not home for each in found):
+            found.insert(0, Found(home, self._ask(home, {"workspaces": True})))
+        rows = [row | {"current": row["current"] and home is self._here} for row in workspaces.held_here()]
+        for kernel, held in found:
+            place = {"kernel": kernel.record.kernel, "notebook": kernel.record.notebook}
+            if held is None:
+                rows.append({"workspaceId": None, "current": False, **place, "note": "Too busy to answer."})
+            rows += [row | place | {"current": row["current"] and kernel is home} for row in held or ()]
+        return rows
+
+
+def _named_workspace(operation: Operation, arguments: Mapping[str, Any]) -> str | None:
+    given = dispatch.by_parameter(operation, arguments)
+    named = given.get("workspace") or given.get("workspace_id")
+    return named if isinstance(named, str) else None

@@ -1,0 +1,184 @@
+"""The registry of operations. Schemas, commands and the tool reference all derive from it."""
+
+from __future__ import annotations
+
+import importlib
+import os
+import re
+from collections.abc import Callable, Iterator, Mapping
+from enum import Enum
+from functools import cached_property
+from typing import Annotated, Any, Literal, TypeVar
+
+from jarlab.errors import InvalidParams, did_you_mean
+from jarlab.ops.parameters import AtMost, Between, Count, Index, Parameter, Source, camel_case
+from jarlab.paging import DEFAULT_CHARS, MAX_CHARS, MIN_CHARS, Data, Result
+
+Function = TypeVar("Function", bound=Callable[..., Result])
+Supplied = Literal["Workspace", "Snapshot", "Caller", "Budget"]
+
+_SUPPLIED: tuple[Supplied, ...] = ("Workspace", "Snapshot", "Caller", "Budget")
+_SNAKE_CASE_GROUPS = ("jar", "android")
+_MaxChars = Annotated[int, Between(MIN_CHARS), AtMost(MAX_CHARS)]
+
+
+class Effect(Enum):
+    READS = "changes nothing"
+    NAVIGATES = "changes which workspaces are open or what is shown"
+    CLOSES = "closes a workspace"
+    EDITS = "edits the workspace"
+    WRITES = "writes files"
+    RUNS = "runs code"
+
+
+class Operation:
+    """A tool. What its signature says is worked out on first use, so that a command starts fast."""
+
+    def __init__(
+        self,
+        function: Callable[..., Result],
+        group: str,
+        title: str,
+        effect: Effect,
+        names: Mapping[str, str],
+        snake_case: bool,
+        open_world: bool,
+    ) -> None:
+        self.function, self.group, self.title, self.effect = function, group, title, effect
+        self.name = function.__name__
+        self._names, self._open_world = names, open_world
+        self._snake_case = snake_case or group in _SNAKE_CASE_GROUPS
+        self._annotations: dict[str, str] = dict(function.__annotations__)
+        self.returns = self._annotations.pop("return")
+        self._summary, _, self._arguments_doc = (function.__doc__ or "").partition("Args:")
+
+    @property
+    def description(self) -> str:
+        return " ".join(self._summary.split())
+
+    @property
+    def hints(self) -> dict[str, bool]:
+        return {
+            "readOnlyHint": self.effect is Effect.READS,
+            "destructiveHint": self.effect not in (Effect.READS, Effect.NAVIGATES),
+            "idempotentHint": self.effect not in (Effect.EDITS, Effect.RUNS),
+            "openWorldHint": self._open_world,
+        }
+
+    @cached_property
+    def supplied(self) -> dict[str, Supplied]:
+        """The function's parameters that the dispatcher fills in."""
+        kinds = {name: text.removesuffix(" | None") for name, text in self._annotations.items()}
+        return {name: kind for name, text in kinds.items() for kind in _SUPPLIED if kind == text}
+
+    @cached_property
+    def defaults(self) -> dict[str, Any]:
+        code = self.function.__code__
+        positional = reversed(code.co_varnames[: code.co_argcount])
+        defaults = dict(zip(positional, reversed(self.function.__defaults__ or ()), strict=False))
+        return defaults | (self.function.__kwdefaults__ or {})
+
+    @cached_property
+    def parameters(self) -> dict[str, Parameter]:
+        """Every argument that a client may give, by its name in Python."""
+        declared = {parameter.name: parameter for parameter in self._declared()}
+        return declared | {extra.name: extra for extra in self._paging() if extra.name not in declared}
+
+    def declares(self, name: str) -> bool:
+        return name in self._annotations
+
+    @property
+    def input_schema(self) -> Data:
+        # Plain data is all but never cut, so its schema is spared the arguments that continue it.
+        hidden = ("char_offset", "result_id") if self.returns == "Data" else ()
+        shown = [parameter for parameter in self.parameters.values() if parameter.name not in hidden]
+        schema: Data = {"type": "object", "properties": {each.public: each.schema for each in shown}}
+        required = [parameter.public for parameter in shown if parameter.required]
+        return schema | {"required": required} if required else schema
+
+    def _public(self, name: str) -> str:
+        return self._names.get(name) or (name if self._snake_case else camel_case(name)).rstrip("_")
+
+    def _declared(self) -> Iterator[Parameter]:
+        # A description runs on over lines that are indented deeper than its name.
+        pattern = r"^( *)(\w+): (.*(?:\n\1 +.*)*)"
+        found = re.findall(pattern, self._arguments_doc, re.MULTILINE)
+        docs = {name: " ".join(text.split()) for _, name, text in found}
+        for name, annotation in self._annotations.items():
+            kind = self.supplied.get(name)
+            if kind is None:
+                hint = eval(annotation, self.function.__globals__)  # As typing.get_type_hints does.
+                required, default = name not in self.defaults, self.defaults.get(name)
+                yield Parameter(name, self._public(name), hint, docs.get(name, ""), required, default)
+            elif kind == "Workspace":
+                public = self._names.get(name, "workspaceId")
+                yield Parameter(name, public, str, docs.get(name, "Default: the current workspace."))
+            elif kind == "Snapshot":
+                about = "An archive, a class directory or a.jar!b.jar. Default: the current workspace."
+                yield Parameter(name, self._public(name), Source | list[Source], docs.get(name, about))
+                yield Parameter("workspace", "workspaceId", str, f"Used in place of {name}.")
+
+    def _paging(self) -> Iterator[Parameter]:
+        if "Lines" in self.returns:
+            yield Parameter("start_line", self._public("start_line"), Count)
+        if "Rows" in self.returns or "Items" in self.returns:
+            yield Parameter("offset", "offset", Index)
+        yield Parameter("max_chars", "maxChars", _MaxChars, default=DEFAULT_CHARS)
+        yield Parameter("char_offset", "charOffset", Index, "From a cut result.")
+        if self.effect is not Effect.READS:
+            yield Parameter("result_id", "resultId", str, "From a cut result: pages it and runs nothing.")
+
+
+_operations: dict[str, Operation] = {}
+
+
+def operation(
+    *,
+    group: str,
+    title: str,
+    effect: Effect,
+    names: Mapping[str, str] | None = None,
+    snake_case: bool = False,
+    open_world: bool = False,
+) -> Callable[[Function], Function]:
+    """Register a tool under its function's name.
+
+    `names` gives parameters other public names; a trailing underscore is dropped without it.
+    `snake_case` is for a tool whose arguments are listed that way outside the groups where all are.
+    `open_world` marks a tool that may use the network.
+    """
+
+    def register(function: Function) -> Function:
+        entry = Operation(function, group, title, effect, names or {}, snake_case, open_world)
+        _operations[entry.name] = entry
+        return function
+
+    return register
+
+
+def operations() -> dict[str, Operation]:
+    for module in _modules():
+        importlib.import_module(f"{__package__}.{module}")
+    return dict(sorted(_operations.items()))
+
+
+def find(name: str) -> Operation:
+    """The operation of that name. It imports no more modules than it takes to find it."""
+    if name not in _operations:
+        for module in sorted(_modules(), key=lambda module: not _defines(module, name)):
+            importlib.import_module(f"{__package__}.{module}")
+            if name in _operations:
+                break
+        else:
+            raise InvalidParams(f"There is no tool {name}.", did_you_mean(name, _operations))
+    return _operations[name]
+
+
+def _modules() -> list[str]:
+    files = sorted(os.listdir(os.path.dirname(__file__)))
+    return [file.removesuffix(".py") for file in files if re.fullmatch(r"[a-z]\w*\.py", file)]
+
+
+def _defines(module: str, name: str) -> bool:
+    with open(os.path.join(os.path.dirname(__file__), f"{module}.py"), encoding="utf-8") as source:
+        return f"\ndef {name}(" in source.read()
