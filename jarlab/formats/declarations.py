@@ -41,12 +41,23 @@ Value = Primitive | str | EnumValue | ClassValue | ArrayValue | Annotation | Non
 """An annotation's element or a field's constant. Only DEX can hold null."""
 
 
+class TypeAnnotation(NamedTuple):
+    """An annotation on a type, or on the part of it that `path` leads to.
+
+    In a path, `[` steps into an array, `*` to a wildcard's bound and `1;` to the second type argument.
+    """
+
+    path: str
+    annotation: Annotation
+
+
 class Parameter(NamedTuple):
     descriptor: str
     name: str | None = None
     annotations: tuple[Annotation, ...] = ()
     implicit: bool = False
     """The compiler added it: an outer instance, an enum's name and ordinal, a captured variable."""
+    type_annotations: tuple[TypeAnnotation, ...] = ()
 
 
 class FieldDeclaration(NamedTuple):
@@ -58,6 +69,7 @@ class FieldDeclaration(NamedTuple):
     signature: str | None = None
     value: Value = None
     annotations: tuple[Annotation, ...] = ()
+    type_annotations: tuple[TypeAnnotation, ...] = ()
 
 
 class MethodDeclaration(NamedTuple):
@@ -70,6 +82,8 @@ class MethodDeclaration(NamedTuple):
     throws: tuple[str, ...] = ()
     default: Value = None
     annotations: tuple[Annotation, ...] = ()
+    type_annotations: tuple[TypeAnnotation, ...] = ()
+    """On its result."""
 
 
 class Nesting(NamedTuple):

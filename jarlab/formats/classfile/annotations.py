@@ -6,10 +6,23 @@ from jarlab import settings
 from jarlab.errors import BadClass, LimitExceeded
 from jarlab.formats.classfile.cursor import Cursor
 from jarlab.formats.classfile.pool import ConstantPool
-from jarlab.formats.declarations import Annotation, ArrayValue, ClassValue, EnumValue, Primitive, Value
+from jarlab.formats.declarations import (
+    Annotation,
+    ArrayValue,
+    ClassValue,
+    EnumValue,
+    Primitive,
+    TypeAnnotation,
+    Value,
+)
 
 # Readers and printers recurse, a few frames a level, so Python's stack bounds the setting too.
 _DEEPEST = 200
+
+# JVMS table 4.7.20-A: the targets outside code, with the size of what locates each.
+_TYPE_OR_RESULT, _FORMAL_PARAMETER = (0x13, 0x14), 0x16
+_OTHER_TARGETS = {0x00: 1, 0x01: 1, 0x10: 2, 0x11: 2, 0x12: 2, 0x15: 0, 0x17: 2}
+_PATH_STEPS = {0: "[", 2: "*", 3: "{};"}
 
 
 def read_annotations(cursor: Cursor, pool: ConstantPool) -> tuple[Annotation, ...]:
@@ -18,6 +31,23 @@ def read_annotations(cursor: Cursor, pool: ConstantPool) -> tuple[Annotation, ..
 
 def read_parameter_annotations(cursor: Cursor, pool: ConstantPool) -> list[tuple[Annotation, ...]]:
     return [read_annotations(cursor, pool) for _ in range(cursor.u1())]
+
+
+def read_type_annotations(cursor: Cursor, pool: ConstantPool) -> list[tuple[int | None, TypeAnnotation]]:
+    """Those on a member's own type, each with None, and on its parameters, each with the position."""
+    found = []
+    for _ in range(cursor.u2()):
+        target = cursor.u1()
+        position = cursor.u1() if target == _FORMAL_PARAMETER else None
+        wanted = position is not None or target in _TYPE_OR_RESULT
+        if not wanted and target not in _OTHER_TARGETS:
+            raise BadClass(f"A type annotation has the unknown target {target:#x}.")
+        cursor.skip(_OTHER_TARGETS.get(target, 0))
+        path = "".join(_PATH_STEPS.get(cursor.u1(), "").format(cursor.u1()) for _ in range(cursor.u1()))
+        annotation = _annotation(cursor, pool, 0)
+        if wanted:
+            found.append((position, TypeAnnotation(path, annotation)))
+    return found
 
 
 def read_value(cursor: Cursor, pool: ConstantPool, depth: int = 0) -> Value:

@@ -38,6 +38,14 @@ class Instruction(NamedTuple):
     wide: bool = False
 
     @property
+    def slot(self) -> int | None:
+        """The local variable that it uses, whether an operand or the opcode itself says which."""
+        if self.opcode.operands in (Operands.LOCAL, Operands.INCREMENT):
+            return self.operands[0]
+        verb, _, slot = self.opcode.name.partition("_")
+        return int(slot) if slot and verb[1:] in ("load", "store") else None
+
+    @property
     def targets(self) -> tuple[int, ...]:
         """Where it can jump to."""
         if self.opcode.operands in _JUMPS:
@@ -90,11 +98,11 @@ class Body(Attributed):
         cursor = Cursor(self.pool.data, self.start, self.start + self.size, "The code")
         while cursor.position < cursor.end:
             offset = cursor.position - self.start
-            opcode = _read_opcode(cursor, offset)
-            if opcode.operands is Operands.NONE:
-                yield Instruction(offset, opcode)
-            else:
-                yield _read_operands(cursor, offset, opcode)
+            try:
+                instruction = _read_instruction(cursor, offset)
+            except BadClass as error:
+                raise BadClass(f"At offset {offset}: {error.message}") from None
+            yield instruction
 
 
 def _read_locals(cursor: Cursor, pool: ConstantPool) -> list[LocalVariable]:
@@ -104,19 +112,22 @@ def _read_locals(cursor: Cursor, pool: ConstantPool) -> list[LocalVariable]:
     ]
 
 
-def _read_opcode(cursor: Cursor, offset: int) -> Opcode:
+def _read_opcode(cursor: Cursor) -> Opcode:
     code = cursor.u1()
     if code >= len(OPCODES):
-        raise BadClass(f"The code has the unknown opcode {code:#x} at offset {offset}.")
+        raise BadClass(f"There is no opcode {code:#x}.")
     return OPCODES[code]
 
 
-def _read_operands(cursor: Cursor, offset: int, opcode: Opcode) -> Instruction:
+def _read_instruction(cursor: Cursor, offset: int) -> Instruction:
+    opcode = _read_opcode(cursor)
     form = opcode.operands
+    if form is Operands.NONE:
+        return Instruction(offset, opcode)
     if form is Operands.WIDE:
-        opcode = _read_opcode(cursor, offset)
+        opcode = _read_opcode(cursor)
         if opcode.operands not in _WIDE_LAYOUTS:
-            raise BadClass(f"The code has wide before {opcode.name} at offset {offset}.")
+            raise BadClass(f"There is no wide {opcode.name}.")
         return Instruction(offset, opcode, cursor.unpack(*_WIDE_LAYOUTS[opcode.operands]), wide=True)
     if form not in _LAYOUTS:
         return _read_switch(cursor, offset, opcode)
@@ -124,7 +135,7 @@ def _read_operands(cursor: Cursor, offset: int, opcode: Opcode) -> Instruction:
     if form in _JUMPS:
         operands = (offset + operands[0],)
     elif form is Operands.ARRAY_TYPE and operands[0] not in ARRAY_TYPES:
-        raise BadClass(f"The code has an array of the unknown type {operands[0]} at offset {offset}.")
+        raise BadClass(f"There is no array type {operands[0]}.")
     return Instruction(offset, opcode, operands)
 
 
@@ -134,7 +145,7 @@ def _read_switch(cursor: Cursor, offset: int, opcode: Opcode) -> Instruction:
     default, first = cursor.unpack(">ii", 8)
     count = cursor.unpack(">i", 4)[0] - first + 1 if table else 2 * first
     if count < 0:
-        raise BadClass(f"The {opcode.name} at offset {offset} has a negative number of cases.")
+        raise BadClass(f"The {opcode.name} has a negative number of cases.")
     values = cursor.unpack(f">{count}i", 4 * count)
     cases = enumerate(values, first) if table else zip(values[::2], values[1::2], strict=True)
     return Instruction(

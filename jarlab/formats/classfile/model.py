@@ -9,6 +9,7 @@ from jarlab.formats.classfile import attributes
 from jarlab.formats.classfile.annotations import (
     read_annotations,
     read_parameter_annotations,
+    read_type_annotations,
     read_value,
     typed,
 )
@@ -17,7 +18,7 @@ from jarlab.formats.classfile.code import Body
 from jarlab.formats.classfile.cursor import Cursor
 from jarlab.formats.classfile.module import read_module
 from jarlab.formats.classfile.pool import Bootstrap, ConstantPool, Dynamic
-from jarlab.formats.declarations import Annotation, Module, Primitive, Value
+from jarlab.formats.declarations import Annotation, Module, Primitive, TypeAnnotation, Value
 
 MAGIC = b"\xca\xfe\xba\xbe"
 
@@ -44,6 +45,12 @@ class Component(Declared):
         self.name = pool.utf8(cursor.u2())
         self.descriptor = pool.utf8(cursor.u2())
         super().__init__(cursor, pool, problems)
+
+    @cached_property
+    def type_annotations(self) -> list[tuple[int | None, TypeAnnotation]]:
+        """Each with the position of the declared parameter whose type it is on, or None for the member's."""
+        visible = self.read("RuntimeVisibleTypeAnnotations", read_type_annotations) or []
+        return visible + (self.read("RuntimeInvisibleTypeAnnotations", read_type_annotations) or [])
 
 
 class Member(Component):

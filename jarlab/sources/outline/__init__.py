@@ -1,0 +1,43 @@
+"""A class's declarations as Java, without a JVM."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from functools import cache
+from typing import TYPE_CHECKING
+
+from jarlab.code import Code
+from jarlab.errors import JarlabError, SourceChanged
+from jarlab.formats.classfile.declare import declare
+from jarlab.formats.declarations import ClassDeclaration, Nesting
+from jarlab.sources.class_files import parse_class
+from jarlab.sources.outline.printer import Options, Visibility, print_outline
+
+if TYPE_CHECKING:
+    from jarlab.index.snapshot import Snapshot
+
+__all__ = ["Options", "Visibility", "declaration_of", "outline"]
+
+
+def declaration_of(snapshot: Snapshot, class_name: str, members: bool = True) -> ClassDeclaration:
+    """The one place where an outline meets a format. Without `members`, it may be a mere header."""
+    return declare(parse_class(snapshot, class_name), members)
+
+
+def outline(
+    snapshot: Snapshot, class_name: str, options: Options, comments: Mapping[str, str] | None = None
+) -> Code:
+    """`comments` maps symbol ids to text that is shown above their declarations."""
+
+    @cache
+    def nested(nesting: Nesting) -> ClassDeclaration:
+        try:
+            return declaration_of(snapshot, nesting.name, members=False)
+        except SourceChanged:
+            raise
+        except JarlabError:
+            # A shrinker may have removed it. The outer class still knows its name and modifiers.
+            return ClassDeclaration(nesting.name, nesting.access, nestings=(nesting,))
+
+    declaration = declaration_of(snapshot, class_name)
+    return print_outline(declaration, options, False, nested, comments)
