@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 def disassemble(snapshot: Snapshot, symbol: Symbol, comments: Mapping[str, str] | None = None) -> Code:
     """The listing of a class or of one member. This is the one place where a listing meets a format."""
+    comments = snapshot.comments if comments is None else comments
     parsed = parse_class(snapshot, symbol.owner)
     if symbol.kind == "class":
         return list_class(parsed, comments)

@@ -10,6 +10,7 @@ from jarlab.code import Code
 from jarlab.errors import JarlabError, SourceChanged
 from jarlab.formats.classfile.declare import declare
 from jarlab.formats.declarations import ClassDeclaration, Nesting
+from jarlab.sources.attached import has_source
 from jarlab.sources.class_files import parse_class
 from jarlab.sources.outline.printer import Options, Visibility, print_outline
 
@@ -27,7 +28,7 @@ def declaration_of(snapshot: Snapshot, class_name: str, members: bool = True) ->
 def outline(
     snapshot: Snapshot, class_name: str, options: Options, comments: Mapping[str, str] | None = None
 ) -> Code:
-    """`comments` maps symbol ids to text that is shown above their declarations."""
+    """`comments`, by symbol id, stand above their declarations. The default is the snapshot's."""
 
     @cache
     def nested(nesting: Nesting) -> ClassDeclaration:
@@ -40,4 +41,5 @@ def outline(
             return ClassDeclaration(nesting.name, nesting.access, nestings=(nesting,))
 
     declaration = declaration_of(snapshot, class_name)
-    return print_outline(declaration, options, False, nested, comments)
+    comments = snapshot.comments if comments is None else comments
+    return print_outline(declaration, options, has_source(snapshot, class_name), nested, comments)

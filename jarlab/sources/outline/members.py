@@ -127,9 +127,9 @@ def _typed_name(out: TypeWriter, cls: ClassDeclaration, field: FieldDeclaration,
 def _parameters(out: TypeWriter, method: MethodDeclaration, generic: Sequence[Type], implicit: bool) -> None:
     everyone = range(len(method.parameters))
     declared = [index for index in everyone if not method.parameters[index].implicit]
-    # javac leaves the parameters that it adds out of a signature; scalac keeps them in.
-    covered = next((part for part in (everyone, declared) if len(part) == len(generic)), ())
-    types = dict(zip(covered, generic, strict=False))
+    # javac leaves the parameters that it adds out of a signature; scalac may keep them, or drop the first.
+    covered = declared if len(declared) == len(generic) else everyone
+    types = dict(zip(reversed(covered), reversed(generic), strict=False))
     out.write("(")
     for index in out.separated(everyone if implicit else declared):
         parameter = method.parameters[index]

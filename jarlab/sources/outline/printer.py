@@ -118,7 +118,7 @@ class _Printer:
 
     def _nested_classes(self) -> None:
         own = {n.name: n for n in self.cls.nestings if n.outer == self.cls.name != n.name and n.simple_name}
-        for nesting in self._section("Nested classes", self._visible(list(own.values()))):
+        for nesting in self._section("Nested classes", self._visible([own[name] for name in sorted(own)])):
             members.write_class(self.out, self.nested(nesting))
             self.out.write(" { ... }")
 
