@@ -228,6 +228,18 @@ def test_bogus_optional_attributes_are_set_aside():
         assert [notice for notice in text.notices if attribute in notice and notice in text]
 
 
+def test_a_member_with_an_impossible_type_costs_only_itself():
+    odd = Handmade()
+    odd.field("cut", "Ljava/lang")
+    odd.method("crowded", f"({'I' * 256})V")
+    odd.method("fine-impl", "()V")
+
+    text = outline_of(odd)
+
+    assert [line for line in lines(text) if line.endswith(";")] == ["public static void fine-impl();"]
+    assert [notice.split("'")[1] for notice in text.notices] == ["cut", "crowded"]
+
+
 def test_a_nested_class_that_is_missing_or_broken_is_still_named(tmp_path):
     files = shop_files("-g")
     entries = {

@@ -17,9 +17,11 @@ from jarlab.formats.declarations import (
     TypeAnnotation,
     Value,
 )
+from jarlab.progress import check_cancelled
 
 _MANDATED = 0x8000
 _PREVIEW = 0xFFFF
+_MOST_PARAMETERS = 255  # JVMS 4.3.3
 
 
 def declare(parsed: ClassFile, members: bool = True) -> ClassDeclaration:
@@ -62,13 +64,16 @@ def _flags(member: Member) -> int:
 
 
 def _well_typed(member: Member) -> bool:
-    check = (
-        descriptors.is_method_descriptor if isinstance(member, Method) else descriptors.is_field_descriptor
-    )
-    if check(member.descriptor):
-        return True
-    member.problems.append(f"Ignored {member.name[:80]!a}: {member.descriptor[:80]!a} is not a descriptor.")
-    return False
+    descriptor = member.descriptor
+    if not isinstance(member, Method):
+        valid = descriptors.is_field_descriptor(descriptor)
+    elif valid := descriptors.is_method_descriptor(descriptor):
+        valid = len(descriptors.split_method(descriptor)[0]) <= _MOST_PARAMETERS
+    if not valid:
+        member.problems.append(
+            f"Ignored {member.name[:80]!a}: the JVM refuses its type, {descriptor[:80]!a}."
+        )
+    return valid
 
 
 def _on_type(member: Component, position: int | None = None) -> tuple[TypeAnnotation, ...]:
@@ -82,6 +87,7 @@ def _field(field: Component, flags: int = 0, value: Value = None) -> FieldDeclar
 
 
 def _method(parsed: ClassFile, nesting: Nesting | None, method: Method) -> MethodDeclaration:
+    check_cancelled()
     types, _ = descriptors.split_method(method.descriptor)
     declared = _declared_range(parsed, nesting, method, types)
     parameters = tuple(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections import defaultdict
 
 from jarlab.errors import BadClass
@@ -25,7 +26,7 @@ def write_body(out: OperandWriter, body: Body) -> None:
     lines, slots = defaultdict(list), defaultdict(list)
     for offset, line in body.lines:
         lines[offset].append(line)
-    for variable in variables:
+    for variable in sorted(variables, key=lambda variable: variable.start):
         slots[variable.slot].append(variable)
 
     out.write(f"  .limit stack {body.max_stack}\n  .limit locals {body.max_locals}\n")
@@ -89,12 +90,13 @@ def _operands(out: OperandWriter, instruction: Instruction) -> None:
 
 
 def _variable_note(instruction: Instruction, end: int, slots: dict[int, list[LocalVariable]]) -> str:
+    """Each slot's variables are in the order of their starts."""
     slot = instruction.slot
-    if slot is None:
+    if slot is None or slot not in slots:
         return ""
     # A variable's range begins only after the store that initialises it.
     offset = end if "store" in instruction.opcode.name else instruction.offset
-    for variable in slots.get(slot, ()):
-        if variable.start <= offset < variable.end or variable.start <= instruction.offset < variable.end:
-            return f"  // {comment_text(variable.name)}"
+    begun = bisect_right(slots[slot], offset, key=lambda variable: variable.start)
+    if begun and instruction.offset < slots[slot][begun - 1].end:
+        return f"  // {comment_text(slots[slot][begun - 1].name)}"
     return ""

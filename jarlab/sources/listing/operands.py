@@ -22,7 +22,6 @@ from jarlab.sources.java_literals import decimal, is_visible, quoted
 _PLAIN_NAME = re.compile(r"[\w$<>-]+")
 _PLAIN_CLASS = re.compile(r"[\w$.\[;-]+")
 _PLAIN_DESCRIPTOR = re.compile(r"(?!.*//)(?:\([\w$/\[;-]*\))?[\w$/\[;-]+")
-_CLASS_IN_DESCRIPTOR = re.compile(r"(?<=L)([^;]+)(?=;)")
 _SUFFIXES = {"J": "L", "F": "f", "D": "d"}
 _DEEPEST = 100
 
@@ -67,11 +66,11 @@ class OperandWriter(CodeWriter):
         if token != descriptor or ";" not in token:
             self.write(token)
             return
-        for index, part in enumerate(_CLASS_IN_DESCRIPTOR.split(descriptor)):
-            if index % 2:
-                self.symbol(part, part.replace("/", "."))
-            else:
-                self.write(part)
+        for part in self.separated(descriptor.split(";"), ";"):
+            before, letter, name = part.partition("L")
+            self.write(before + letter)
+            if name:
+                self.symbol(name, name.replace("/", "."))
 
     def member_id(self, owner: str, name: str, descriptor: str) -> str:
         return f"{owner.replace('/', '.')}.{name}{_joint(descriptor)}{descriptor}"

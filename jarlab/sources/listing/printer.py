@@ -8,6 +8,7 @@ from jarlab.code import Code
 from jarlab.errors import BadClass
 from jarlab.formats import access
 from jarlab.formats.classfile import ClassFile, Field, Method, java_release
+from jarlab.progress import check_cancelled
 from jarlab.sources.java_literals import quoted, visible
 from jarlab.sources.listing.instructions import write_body
 from jarlab.sources.listing.operands import OperandWriter
@@ -28,6 +29,7 @@ def list_class(parsed: ClassFile, comments: Mapping[str, str] | None = None) -> 
     for field in out.separated(parsed.fields, "", before="\n"):
         _field(out, field)
     for method in parsed.methods:
+        check_cancelled()
         out.write("\n")
         # A writer of its own, so that a failure leaves no half of a method behind.
         block = OperandWriter(parsed, comments)

@@ -7,7 +7,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from jarlab.code import Code
-from jarlab.errors import JarlabError, SourceChanged
+from jarlab.errors import BadArchive, BadClass, ClassNotFound, LimitExceeded
 from jarlab.formats.classfile.declare import declare
 from jarlab.formats.declarations import ClassDeclaration, Nesting
 from jarlab.sources.attached import has_source
@@ -34,9 +34,7 @@ def outline(
     def nested(nesting: Nesting) -> ClassDeclaration:
         try:
             return declaration_of(snapshot, nesting.name, members=False)
-        except SourceChanged:
-            raise
-        except JarlabError:
+        except (ClassNotFound, BadClass, BadArchive, LimitExceeded):
             # A shrinker may have removed it. The outer class still knows its name and modifiers.
             return ClassDeclaration(nesting.name, nesting.access, nestings=(nesting,))
 

@@ -10,6 +10,7 @@ from jarlab.code import Code
 from jarlab.errors import InvalidParams
 from jarlab.formats import access
 from jarlab.formats.declarations import ClassDeclaration, FieldDeclaration, MethodDeclaration, Module, Nesting
+from jarlab.progress import check_cancelled
 from jarlab.sources.code_writer import comment_text
 from jarlab.sources.outline import members
 from jarlab.sources.outline.types import TypeWriter, dotted_identifier
@@ -141,6 +142,7 @@ class _Printer:
             self.out.write(f"{self.gap}{_INDENT}// {title} ({len(shown)})\n")
             self.gap = "\n"
         for member in shown:
+            check_cancelled()
             if isinstance(member, Nesting):
                 self.out.comment_on(member.name, _INDENT)
             else:

@@ -46,7 +46,9 @@ _COMPILER_DATA = frozenset(
 
 def identifier(name: str) -> str:
     """A name that Java could not spell stands in backticks, so that it cannot pass for other code."""
-    return name if name.replace("$", "_").isidentifier() and is_visible(name) else quoted(name, "`")
+    # Kotlin writes a hyphen into the name of every method that takes a value class.
+    plain = name.replace("$", "_").replace("-", "0").isidentifier() and is_visible(name)
+    return name if plain else quoted(name, "`")
 
 
 def dotted_identifier(name: str) -> str:
