@@ -1,20 +1,43 @@
 """Compile the scanners where a C compiler exists. Without one they run interpreted, from the same source."""
 
+import os
 import sys
 from pathlib import Path
 
 from Cython.Build import cythonize
 from setuptools import Extension, setup
+from setuptools.command.build_ext import build_ext
+from setuptools.errors import BaseError, CCompilerError
 
-# A module is compiled when a .pxd file beside it gives its C types.
+
+class AllOrNone(build_ext):
+    """The compiled modules share C structures, so none of them can work beside an interpreted one."""
+
+    def run(self):
+        self.parallel = self.parallel or os.cpu_count()
+        in_place = self.inplace
+        try:
+            super().run()
+        except (BaseError, CCompilerError, OSError) as error:
+            self.warn(f"The scanners will run interpreted, since they could not be compiled: {error}")
+            for place in (False, in_place):
+                self.inplace = place
+                for extension in self.extensions:
+                    Path(self.get_ext_fullpath(extension.name)).unlink(missing_ok=True)
+            self.extensions.clear()
+
+
+# A Python module is compiled when a .pxd file beside it gives its C types.
+package = Path("jarlab")
+sources = [*(types.with_suffix(".py") for types in package.rglob("*.pxd")), *package.rglob("*.pyx")]
 extensions = cythonize(
     [
         Extension(
-            ".".join(types.with_suffix("").parts),
-            [types.with_suffix(".py").as_posix()],
+            ".".join(source.with_suffix("").parts),
+            [source.as_posix()],
             extra_compile_args=[] if sys.platform == "win32" else ["-O2", "-g0"],
         )
-        for types in sorted(Path("jarlab").rglob("*.pxd"))
+        for source in sorted(sources)
     ],
     build_dir="build/cython",
     compiler_directives={
@@ -26,7 +49,5 @@ extensions = cythonize(
         "initializedcheck": False,
     },
 )
-for extension in extensions:
-    extension.optional = True
 
-setup(ext_modules=extensions)
+setup(ext_modules=extensions, cmdclass={"build_ext": AllOrNone})

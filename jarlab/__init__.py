@@ -1,1 +1,24 @@
-"""JVM and Android archives as tables and graphs."""
+"""JVM and Android archives as tables and graphs. Start with `jarlab.open`."""
+
+from __future__ import annotations
+
+# Not typing.TYPE_CHECKING: importing `typing` would be most of the time that this import takes.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from jarlab.api import *  # noqa: F403
+
+__version__ = "0.1.0"
+
+__all__ = ["JarlabError", "Workspace", "current", "open", "workspaces"]  # noqa: F405
+
+
+def __getattr__(name: str) -> object:
+    if name not in __all__:
+        raise AttributeError(f"module 'jarlab' has no attribute {name!r}")
+    from jarlab import api
+
+    return getattr(api, name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 
 class JarlabError(Exception):
@@ -95,11 +95,18 @@ class Timeout(JarlabError):
     code = "TIMEOUT"
 
 
-def did_you_mean(wanted: str, known: Iterable[str], limit: int = 3) -> str | None:
-    """A suggestion that names the nearest of `known`, or None where nothing is near."""
+def nearest(
+    wanted: str, known: Iterable[str], limit: int = 3, cutoff: int = 55, key: Callable[[str], str] = str
+) -> list[str]:
+    """The texts most like `wanted`, best first. `cutoff` is the least likeness, out of 100."""
     from rapidfuzz import fuzz, process
 
-    hits = process.extract(
-        wanted, list(known), scorer=fuzz.ratio, processor=str.lower, limit=limit, score_cutoff=55
-    )
-    return f"Did you mean {' or '.join(hit[0] for hit in hits)}?" if hits else None
+    choices = {text: key(text).lower() for text in known}
+    hits = process.extract(wanted.lower(), choices, scorer=fuzz.ratio, limit=limit, score_cutoff=cutoff)
+    return [text for _, _, text in hits]
+
+
+def did_you_mean(wanted: str, known: Iterable[str], limit: int = 3) -> str | None:
+    """A suggestion that names the nearest of `known`, or None where nothing is near."""
+    names = nearest(wanted, known, limit)
+    return f"Did you mean {' or '.join(names)}?" if names else None

@@ -48,10 +48,14 @@ class Limit(NamedTuple):
             raise self.exceeded(what)
 
 
-ENTRY_SIZE = Limit("JARLAB_MAX_ENTRY_SIZE", 1 << 30, "bytes")
-TOTAL_SIZE = Limit("JARLAB_MAX_TOTAL_SIZE", 8 << 30, "bytes")
+ENTRY_SIZE = Limit("JARLAB_MAX_ENTRY_SIZE", 512 << 20, "bytes")
+TOTAL_SIZE = Limit("JARLAB_MAX_TOTAL_SIZE", 4 << 30, "bytes")
+ENTRIES = Limit("JARLAB_MAX_ENTRIES", 5_000_000, "entries")
+ARCHIVES = Limit("JARLAB_MAX_ARCHIVES", 10_000, "archives")
 NESTING = Limit("JARLAB_MAX_NESTING", 16, "archives within archives")
 ANNOTATION_DEPTH = Limit("JARLAB_MAX_ANNOTATION_DEPTH", 64, "nested annotation values")
+TABLE_SIZE = Limit("JARLAB_MAX_TABLE_SIZE", 8 << 30, "bytes")
+TEXT_SIZE = Limit("JARLAB_MAX_TEXT_SIZE", 64 << 20, "characters")
 DECOMPILE_TIMEOUT = Limit("JARLAB_DECOMPILE_TIMEOUT", 30, "seconds")
 
 

@@ -1,0 +1,55 @@
+"""Every table by name: the snapshot's own, and those derived from them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+import pyarrow as pa
+
+from jarlab.errors import InvalidParams, did_you_mean
+from jarlab.index.snapshot import Snapshot
+from jarlab.index.tables import TABLES
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def _edges(snapshot: Snapshot) -> pa.Table:
+    from jarlab.analysis.callgraph import call_graph
+
+    return call_graph(snapshot).table()
+
+
+DERIVED: dict[str, Callable[[Snapshot], pa.Table]] = {"edges": _edges}
+"""Each must also work on a snapshot with no archives, which is how its columns are learnt."""
+
+
+def table_names() -> list[str]:
+    return sorted([*TABLES, *DERIVED])
+
+
+def table(snapshot: Snapshot, name: str) -> pa.Table:
+    if name in TABLES:
+        return snapshot.table(name)
+    if name in DERIVED:
+        return snapshot.cached(("table", name), lambda: DERIVED[name](snapshot))
+    raise no_such_table(name)
+
+
+def empty_table(snapshot: Snapshot, name: str) -> pa.Table:
+    """The table's columns, at no cost."""
+    return table(snapshot.cached("empty", lambda: Snapshot(snapshot.classpath, [])), name)
+
+
+def frame(snapshot: Snapshot, name: str) -> pd.DataFrame:
+    """The caller's own copy."""
+    from jarlab.index.frames import private_copy, to_frame
+
+    return private_copy(snapshot.cached(("frame", name), lambda: to_frame(table(snapshot, name))))
+
+
+def no_such_table(name: str) -> InvalidParams:
+    hint = did_you_mean(str(name), table_names(), limit=1)
+    listed = f"The tables are {', '.join(table_names())}."
+    return InvalidParams(f"There is no table {name}.", f"{hint} {listed}" if hint else listed)

@@ -1,0 +1,118 @@
+"""Supertypes and subtypes. Missing classes and circular inheritance end a walk; they never fail it."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from typing import TYPE_CHECKING, Literal
+
+from jarlab.formats.access import INTERFACE
+from jarlab.index.declaration import Declaration
+from jarlab.index.snapshot import Snapshot
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+Link = tuple[str, Literal["extends", "implements"]]
+
+
+def hierarchy(snapshot: Snapshot) -> Hierarchy:
+    return snapshot.cached("hierarchy", lambda: Hierarchy(snapshot))
+
+
+class Hierarchy:
+    """It covers the listed classes, and their supertypes from `libs` and the platform."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._snapshot = snapshot
+        self._chains: dict[str, list[Declaration]] = {}
+        self._supertypes: dict[str, list[str]] = {}
+        self._subtypes: dict[str, list[str]] = {}
+
+    def parents(self, name: str) -> list[Link]:
+        """The direct supertypes, as Java declares them: an interface extends others, and not Object."""
+        if name in self._listed_parents:
+            return self._listed_parents[name]
+        declared = self._snapshot.declaration(name)
+        return _links(declared.is_interface, declared.superclass, declared.interfaces) if declared else []
+
+    def children(self, name: str) -> list[Link]:
+        return self._children.get(name, [])
+
+    def supertypes(self, name: str) -> list[str]:
+        """All of them, nearest first."""
+        if name not in self._supertypes:
+            self._supertypes[name] = _reach([name], self.parents)[1:]
+        return self._supertypes[name]
+
+    def subtypes(self, name: str) -> list[str]:
+        """The listed ones, nearest first."""
+        if name not in self._subtypes:
+            self._subtypes[name] = [
+                one for one in _reach([name], self.children)[1:] if one in self._listed_parents
+            ]
+        return self._subtypes[name]
+
+    def chain(self, name: str) -> list[Declaration]:
+        """The class and its superclasses, as far as they are known."""
+        if name not in self._chains:
+            found: dict[str, Declaration] = {}
+            current: str | None = name
+            while current and current not in found and (declared := self._snapshot.declaration(current)):
+                found[current], current = declared, declared.superclass
+            self._chains[name] = list(found.values())
+        return self._chains[name]
+
+    def graph(self) -> nx.DiGraph[str]:
+        import networkx as nx
+
+        graph: nx.DiGraph[str] = nx.DiGraph()
+        graph.add_nodes_from((name, {"loaded": name in self._listed_parents}) for name in self._names)
+        graph.add_edges_from(
+            (name, parent, {"kind": kind}) for name in self._names for parent, kind in self.parents(name)
+        )
+        return graph
+
+    @cached_property
+    def _listed_parents(self) -> dict[str, list[Link]]:
+        facts = self._snapshot.facts
+        interfaces = facts.texts.texts(facts.tables["interfaces"]["name"])
+        ends = facts.ends["interfaces"].tolist()
+        superclasses = facts.texts.texts(facts.classes["superclass"])
+        rows = zip(
+            facts.class_names, facts.classes["access"].tolist(), superclasses, [0, *ends], ends, strict=False
+        )
+        return {
+            name: _links(bool(flags & INTERFACE), superclass, interfaces[start:end])
+            for name, flags, superclass, start, end in rows
+        }
+
+    @cached_property
+    def _names(self) -> list[str]:
+        return _reach(self._listed_parents, self.parents)
+
+    @cached_property
+    def _children(self) -> dict[str, list[Link]]:
+        children = defaultdict(list)
+        for name in self._names:
+            for parent, kind in self.parents(name):
+                children[parent].append((name, kind))
+        return children
+
+
+def _links(is_interface: bool, superclass: str | None, interfaces: Iterable[str]) -> list[Link]:
+    links: list[Link] = [(superclass, "extends")] if superclass and not is_interface else []
+    links.extend((name, "extends" if is_interface else "implements") for name in interfaces)
+    return links
+
+
+def _reach(starts: Iterable[str], step: Callable[[str], list[Link]]) -> list[str]:
+    found = list(starts)
+    seen = set(found)
+    for name in found:
+        for other, _ in step(name):
+            if other not in seen:
+                seen.add(other)
+                found.append(other)
+    return found

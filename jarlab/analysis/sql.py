@@ -1,0 +1,138 @@
+"""Read-only SQL over the tables, in a DuckDB that can reach neither files nor the network."""
+
+from __future__ import annotations
+
+import re
+import time
+from collections.abc import Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor, wait
+
+import duckdb
+import pyarrow as pa
+
+from jarlab import settings
+from jarlab.analysis import catalog
+from jarlab.errors import InvalidParams, JarlabError, LimitExceeded, NotAllowed, Timeout
+from jarlab.index.snapshot import Snapshot
+from jarlab.progress import Task
+
+_READS = (duckdb.StatementType.SELECT, duckdb.StatementType.EXPLAIN)
+_LOCK_DOWN = """
+    set temp_directory = '';
+    set enable_progress_bar = false;
+    set enable_external_access = false;
+    set lock_configuration = true
+"""
+_MISSING_TABLE = re.compile(r'Table with name "?(.+?)"? does not exist')
+_ONLY_COLUMNS = re.compile(r"\s*(show|desc|describe)\b", re.IGNORECASE)
+_CATALOG = re.compile(
+    r"\b(show|information_schema|duckdb_(tables|views|columns)|sqlite_master)\b", re.IGNORECASE
+)
+# A word that SQL reserves is a column name in most tables, so queries may use it bare where that is clear.
+_BARE_OFFSET = re.compile(r"(?<![.\w])offset\b(?!\s*[\d($?])", re.IGNORECASE)
+_QUOTED = re.compile(r"""('(?:[^']|'')*'|"(?:[^"]|"")*"|--[^\n]*|/\*.*?\*/|\$\$.*?\$\$)""", re.DOTALL)
+
+
+def run_sql(
+    snapshot: Snapshot,
+    query: str,
+    *,
+    offset: int = 0,
+    limit: int | None = None,
+    timeout: float | None = None,
+    more_tables: Mapping[str, Callable[[], pa.Table]] = {},
+) -> pa.Table:
+    """Run one statement. A table is built only if the statement turns out to need it.
+
+    With a `limit`, the same query gives its rows in the same order each time, so pages fit together.
+    The `timeout` counts the query's own seconds, not those spent building tables.
+    """
+    query = _checked(query)
+    config: dict[str, str | bool | int | float | list[str]] = {
+        "autoinstall_known_extensions": False,
+        "autoload_known_extensions": False,
+        "python_enable_replacements": False,
+        "memory_limit": f"{int(settings.TABLE_SIZE.value)}B",
+        **({} if limit is None else {"threads": 1}),
+    }
+    # A database of its own for each query: nothing that one does can reach the next.
+    with duckdb.connect(config=config) as database:
+        database.execute(_LOCK_DOWN)
+        missing = {*catalog.table_names(), *more_tables}
+        if _ONLY_COLUMNS.match(query) or _CATALOG.search(query):
+            named = set() if _ONLY_COLUMNS.match(query) else set(re.findall(r"\w+", query.lower()))
+            for name in missing - named:
+                database.register(
+                    name, more_tables[name]() if name in more_tables else catalog.empty_table(snapshot, name)
+                )
+        while True:
+            try:
+                return _interruptibly(database, query, offset, limit, timeout)
+            except duckdb.Error as error:
+                match = (
+                    _MISSING_TABLE.search(str(error)) if isinstance(error, duckdb.CatalogException) else None
+                )
+                if match is None:
+                    raise _explained(error) from None
+                name = match[1].lower()
+                if name not in missing:
+                    raise catalog.no_such_table(match[1]) from None
+            missing.remove(name)
+            database.register(
+                name, more_tables[name]() if name in more_tables else catalog.table(snapshot, name)
+            )
+
+
+def _checked(query: str) -> str:
+    if not isinstance(query, str) or "\0" in query:
+        raise InvalidParams("The query must be text without NUL characters.", "Write chr(0) for one.")
+    query = query.encode("utf-8", "backslashreplace").decode()
+    try:
+        try:
+            statements = duckdb.extract_statements(query)
+        except duckdb.ParserException:
+            parts = _QUOTED.split(query)
+            parts[::2] = [_BARE_OFFSET.sub('"offset"', part) for part in parts[::2]]
+            query = "".join(parts)
+            statements = duckdb.extract_statements(query)
+    except duckdb.Error as error:
+        raise _explained(error) from None
+    if not statements:
+        raise InvalidParams("The query is empty.", "Try SHOW TABLES.")
+    if len(statements) > 1 or statements[0].type not in _READS:
+        raise NotAllowed("Only one statement that reads is allowed.", "Use SELECT, WITH, SHOW or DESCRIBE.")
+    return query
+
+
+def _interruptibly(
+    database: duckdb.DuckDBPyConnection, query: str, offset: int, limit: int | None, timeout: float | None
+) -> pa.Table:
+    def run() -> pa.Table:
+        rows = database.sql(query)
+        return (rows if limit is None else rows.limit(limit, offset)).to_arrow_table()
+
+    started = time.monotonic()
+    with ThreadPoolExecutor(1, "jarlab-sql") as thread, Task("Running the query") as task:
+        result = thread.submit(run)
+        try:
+            while not wait([result], 0.05).done:
+                task.advance(0)
+                if timeout is not None and time.monotonic() - started > timeout:
+                    raise Timeout(
+                        f"The query ran for over {timeout:g} s.", "Narrow it, or give a longer timeout."
+                    )
+        finally:
+            while not result.done():
+                database.interrupt()
+                wait([result], 0.05)
+        return result.result()
+
+
+def _explained(error: duckdb.Error) -> JarlabError:
+    if isinstance(error, duckdb.PermissionException):
+        return NotAllowed(str(error), "SQL here reads the workspace's tables only: no files, no network.")
+    if isinstance(error, duckdb.OutOfMemoryException):
+        return LimitExceeded(
+            str(error).partition("\n")[0], f"Narrow the query, or raise {settings.TABLE_SIZE.variable}."
+        )
+    return InvalidParams(str(error), "SHOW TABLES lists the tables, and DESCRIBE calls the columns of one.")

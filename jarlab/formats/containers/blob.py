@@ -1,0 +1,117 @@
+"""Random access to bytes. Files are read, never mapped: a mapped file that shrinks kills the process."""
+
+from __future__ import annotations
+
+import os
+import stat
+import threading
+import weakref
+from abc import ABC, abstractmethod
+from pathlib import Path
+
+from jarlab.errors import BadArchive, FileNotFound, NoWorkspace, SourceChanged
+
+_FINGERPRINT_SIZE = 1 << 16
+
+
+class Blob(ABC):
+    size: int
+
+    @abstractmethod
+    def read(self, offset: int, length: int) -> bytes:
+        """The bytes in that range: fewer, or none, where it passes an end."""
+
+    def close(self) -> None:
+        return
+
+    def check_unchanged(self) -> None:
+        return
+
+
+class MemoryBlob(Blob):
+    def __init__(self, data: bytes) -> None:
+        self._data = data
+        self.size = len(data)
+
+    def read(self, offset: int, length: int) -> bytes:
+        return self._data[offset : offset + length] if offset >= 0 else b""
+
+
+class SliceBlob(Blob):
+    def __init__(self, whole: Blob, start: int, size: int) -> None:
+        self._whole, self._start = whole, start
+        self.size = max(0, min(size, whole.size - start))
+
+    def read(self, offset: int, length: int) -> bytes:
+        if not 0 <= offset < self.size:
+            return b""
+        return self._whole.read(self._start + offset, min(length, self.size - offset))
+
+
+class FileBlob(Blob):
+    """An open file. It goes on working if the path is replaced, and refuses if it is overwritten."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        try:
+            # Opening a pipe would wait for a writer.
+            if not stat.S_ISREG(path.stat().st_mode):
+                raise BadArchive(f"{path} is a device or a pipe, not a file.", "Save it to a file first.")
+            self._file = path.open("rb", buffering=0)
+        except OSError as error:
+            raise FileNotFound(f"Could not open {path}: {error.strerror}.") from error
+        self._close = weakref.finalize(self, self._file.close)
+        self._lock = threading.Lock()
+        self._opened = os.fstat(self._file.fileno())
+        self.size = self._opened.st_size
+        self._fingerprint = self._read_fingerprint()
+
+    def read(self, offset: int, length: int) -> bytes:
+        if not 0 <= offset < self.size:
+            return b""
+        with self._lock:
+            if self._file.closed:
+                raise NoWorkspace(f"{self.path.name} has been closed.", "Open it again.")
+            data = self._read(offset, min(length, self.size - offset))
+            now = os.fstat(self._file.fileno())
+            if _stamp(now) != _stamp(self._opened):
+                raise changed(self.path)
+            # A rename over the path moves ctime, harmlessly. So does a copy that keeps the old mtime.
+            if now.st_ctime_ns != self._opened.st_ctime_ns:
+                if self._read_fingerprint() != self._fingerprint:
+                    raise changed(self.path)
+                self._opened = now
+        return data
+
+    def close(self) -> None:
+        with self._lock:
+            self._close()
+
+    def check_unchanged(self) -> None:
+        try:
+            now = self.path.stat()
+        except OSError as error:
+            raise changed(self.path) from error
+        if _stamp(now) != _stamp(self._opened) or now.st_ino != self._opened.st_ino:
+            raise changed(self.path)
+        self.read(0, 0)
+
+    def _read(self, offset: int, length: int) -> bytes:
+        self._file.seek(offset)
+        data = self._file.read(length)
+        while len(data) < length and (more := self._file.read(length - len(data))):
+            data += more
+        return data
+
+    def _read_fingerprint(self) -> int:
+        """A zip ends with its entries' checksums, and a DEX starts with its own."""
+        length = min(self.size, _FINGERPRINT_SIZE)
+        return hash((self._read(0, length), self._read(self.size - length, length)))
+
+
+def changed(path: Path) -> SourceChanged:
+    return SourceChanged(f"{path} has changed or vanished since it was opened.", "Open it again.")
+
+
+def _stamp(status: os.stat_result) -> tuple[int, int]:
+    return status.st_size, status.st_mtime_ns

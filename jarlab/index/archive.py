@@ -1,0 +1,135 @@
+"""One container on the class path, and where in it a class loader looks."""
+
+from __future__ import annotations
+
+import re
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from jarlab.errors import BadArchive
+from jarlab.formats.containers import Container
+from jarlab.formats.manifest import MANIFEST_NAME, Manifest
+
+# Where Spring Boot jars, wars and jmods keep their classes.
+_ROOTS = ("BOOT-INF/classes/", "WEB-INF/classes/", "", "classes/")
+_VERSIONED = re.compile(r"((?:BOOT-INF/classes/|WEB-INF/classes/)?META-INF/versions/([1-9][0-9]{0,8})/)")
+_FIRST_VERSIONED_RELEASE = 9
+
+# The JVM also finds `Foo.class` under `Foo.class/`, which obfuscators use to pass it off as a folder.
+_CLASS_SUFFIXES = (".class", ".class/")
+
+
+class Archive:
+    def __init__(
+        self, container: Container, path: Path | None, parent: Archive | None, release: int | None
+    ) -> None:
+        self.container = container
+        self.label = container.label
+        """The `archive` column: `app.jar`, or `app.jar!BOOT-INF/lib/dep.jar`."""
+        self.path = path
+        """The file or directory; None for an archive within a zip."""
+        self.parent = parent
+        """The archive that bundles this one; None for one that the user named."""
+        self.coordinates: str | None = None
+        """Where the user named it by Maven coordinates, those."""
+        self._release = release
+
+    def __repr__(self) -> str:
+        return f"<Archive {self.label}>"
+
+    @cached_property
+    def manifest(self) -> Manifest:
+        """Empty where there is none, or where it cannot be read (`problems` then says so)."""
+        index = self.container.find(MANIFEST_NAME)
+        if index is None:
+            names = enumerate(self.container.names)
+            size = len(MANIFEST_NAME)
+            index = next(
+                (at for at, name in names if len(name) == size and name.upper() == MANIFEST_NAME), None
+            )
+        try:
+            return Manifest() if index is None else Manifest(self.container.read(index))
+        except BadArchive:
+            return Manifest()
+
+    @cached_property
+    def is_loose_class(self) -> bool:
+        """Whether this is one class file, whose file name need say nothing about it."""
+        from jarlab.formats.containers.files import SingleFile
+
+        return isinstance(self.container, SingleFile)
+
+    @cached_property
+    def class_entries(self) -> list[int]:
+        """Every entry that claims to hold a class, shadowed ones too."""
+        if self.is_loose_class:
+            return [0]
+        sizes = self.container.sizes
+        return [
+            index
+            for index, name in enumerate(self.container.names)
+            if name.endswith(".class") or (name.endswith(".class/") and sizes[index])
+        ]
+
+    @cached_property
+    def versions(self) -> dict[int, tuple[str, int]]:
+        """The folder and the release of each entry under `META-INF/versions`."""
+        matches = (
+            (at, _VERSIONED.match(name))
+            for at, name in enumerate(self.container.names)
+            if "/versions/" in name
+        )
+        return {at: (match[1], int(match[2])) for at, match in matches if match}
+
+    @cached_property
+    def roots(self) -> list[str]:
+        """The folders in which a class loader looks, in its order."""
+        if self.manifest.get("Multi-Release", "").strip().lower() != "true":
+            return list(_ROOTS)
+        newest = self._release or max((release for _, release in self.versions.values()), default=0)
+        folders = sorted(set(self.versions.values()), key=lambda folder: (-folder[1], folder[0]))
+        return [
+            *(name for name, release in folders if _FIRST_VERSIONED_RELEASE <= release <= newest),
+            *_ROOTS,
+        ]
+
+    def places(self, class_name: str) -> list[int]:
+        """The entries in which a class loader would look for the class, in its order."""
+        path = class_name.replace(".", "/")
+        found = (
+            self.container.find(root + path + suffix) for root in self.roots for suffix in _CLASS_SUFFIXES
+        )
+        return [index for index in found if index is not None]
+
+    def is_out_of_release(self, index: int) -> bool:
+        """Whether the entry is under a `META-INF/versions` folder that does not count."""
+        return index in self.versions and self.versions[index][0] not in self.roots
+
+    def names_by_path(self) -> list[str]:
+        """The classes that the entry names promise. Only their bytes can confirm them."""
+        found = []
+        for index in self.class_entries:
+            name = self.container.names[index]
+            root = next((root for root in self.roots if root and name.startswith(root)), "")
+            if not self.is_out_of_release(index):
+                found.append(name[len(root) :].rstrip("/").removesuffix(".class").replace("/", "."))
+        return found
+
+
+class Location(NamedTuple):
+    """An entry of an archive."""
+
+    archive: Archive
+    position: int
+
+    @property
+    def name(self) -> str:
+        return self.archive.container.names[self.position]
+
+    @property
+    def size(self) -> int:
+        return self.archive.container.sizes[self.position]
+
+    def read(self) -> bytes:
+        return self.archive.container.read(self.position)

@@ -1,0 +1,36 @@
+"""Which archives inside another are loaded along with it."""
+
+from __future__ import annotations
+
+import re
+
+from jarlab.index.archive import Archive
+
+ARCHIVE_SUFFIXES = (".jar", ".war", ".ear", ".rar", ".aar", ".zip", ".jmod")
+
+_LIBRARY_FOLDERS = ("BOOT-INF/lib/", "WEB-INF/lib/", "WEB-INF/lib-provided/")
+_AAR_CODE = re.compile(r"classes\.jar|libs/[^/]+\.jar")
+
+
+def bundled_entries(archive: Archive) -> list[int]:
+    """Their entries, in class path order."""
+    container = archive.container
+    nested = {
+        name: index
+        for index, name in enumerate(container.names)
+        if name[-5:].lower().endswith(ARCHIVE_SUFFIXES) and not archive.is_loose_class
+    }
+    if not nested:
+        return []
+    if "classes.jar" in nested and container.find("AndroidManifest.xml") is not None:
+        return [nested[name] for name in sorted(nested) if _AAR_CODE.fullmatch(name)]
+    folders = list(_LIBRARY_FOLDERS)
+    if "Start-Class" in archive.manifest:
+        # Spring Boot before 1.4 had no such attribute, and used lib/.
+        folders.append(archive.manifest.get("Spring-Boot-Lib") or "lib/")
+    libraries = [index for name, index in nested.items() if name.startswith(tuple(folders))]
+    is_web = any(name.startswith(("WEB-INF/", "BOOT-INF/")) for name in container.names)
+    # An ear, a distribution zip and a folder of jars have no code of their own: the jars are the point.
+    if container.find("META-INF/application.xml") is not None or not (archive.class_entries or is_web):
+        return list(nested.values())
+    return libraries

@@ -1,0 +1,213 @@
+"""The one resolver: from what someone typed to the symbol that they mean."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+
+from jarlab.errors import Ambiguous, ClassNotFound, InvalidParams, MemberNotFound, nearest
+from jarlab.formats.access import BRIDGE
+from jarlab.formats.classfile import ClassFile
+from jarlab.formats.mutf8 import shown
+from jarlab.index import spelling
+from jarlab.index.snapshot import Snapshot
+from jarlab.index.spelling import Reading
+from jarlab.symbols import Symbol, simple_name
+
+_MOST_LISTED = 20
+
+
+def resolve(snapshot: Snapshot, text: str, *, referenced: bool = False) -> Symbol:
+    """The class, method or field. With `referenced`, also one that code names but no archive holds."""
+    found = resolve_all(snapshot, text, referenced=referenced)
+    # A bridge only stands in for the method beside it.
+    written = [symbol for symbol in found if not _is_bridge(snapshot, symbol)]
+    return _only(text, written or found)
+
+
+def resolve_all(snapshot: Snapshot, text: str, *, referenced: bool = False) -> list[Symbol]:
+    """Every symbol that the text fits, such as all overloads. Never empty."""
+    text = _checked(text)
+    readings = spelling.readings(text)
+    without_member: tuple[list[str], str] | None = None
+    for find in _class_finders(snapshot, referenced):
+        for reading in list(readings):
+            if owners := _owners(find, reading.owner):
+                if reading.member is None:
+                    return [Symbol(owner) for owner in owners]
+                if found := [
+                    one for owner in owners for one in _members(snapshot, owner, reading, referenced)
+                ]:
+                    return list(dict.fromkeys(found))
+                # The class is settled: its namesakes further away must not answer for it.
+                readings.remove(reading)
+                without_member = without_member or (owners, reading.member)
+    if without_member:
+        raise _no_member(snapshot, *without_member)
+    if found := _members_of_any_class(snapshot, text):
+        return found
+    owners = [
+        reading.owner for reading in readings if reading.member and any(mark in text for mark in "(#:>")
+    ]
+    raise _no_class(snapshot, owners[0] if owners else text)
+
+
+def resolve_class(snapshot: Snapshot, text: str, *, referenced: bool = False) -> str:
+    text = _checked(text)
+    for find in _class_finders(snapshot, referenced):
+        if owners := _owners(find, text):
+            return _only(text, [Symbol(owner) for owner in owners]).owner
+    raise _no_class(snapshot, text)
+
+
+def resolve_members(
+    snapshot: Snapshot, class_name: str, text: str, *, referenced: bool = False
+) -> list[Symbol]:
+    """The members, declared or else inherited, that `bar`, `bar(int)` or a whole id fits. Never empty."""
+    text = _checked(text).removeprefix(f"{class_name}.")
+    found = _members(snapshot, class_name, Reading(class_name, text), referenced)
+    if not found:
+        raise _no_member(snapshot, [class_name], text)
+    return found
+
+
+def _checked(text: str) -> str:
+    if not isinstance(text, str) or not text.strip():
+        raise InvalidParams(f"{text!r} names no symbol.", "Give a name such as com.acme.Foo or Foo#bar.")
+    # Obfuscators name things with exotic spaces, so only the plain ones go.
+    return shown(text.strip(" \t\r\n"))
+
+
+def _only(text: str, symbols: Sequence[Symbol]) -> Symbol:
+    if len(symbols) == 1:
+        return symbols[0]
+    more = f", and {len(symbols) - _MOST_LISTED:,} more" if len(symbols) > _MOST_LISTED else ""
+    listed = ", ".join(sorted(symbol.id for symbol in symbols)[:_MOST_LISTED])
+    raise Ambiguous(
+        f"{text} fits {len(symbols):,} symbols: {listed}{more}.", "Give one of these ids in full."
+    )
+
+
+def _owners(find: Callable[[str], list[str]], text: str) -> list[str]:
+    return next(filter(None, map(find, spelling.class_spellings(text))), [])
+
+
+def _class_finders(snapshot: Snapshot, referenced: bool) -> Iterator[Callable[[str], list[str]]]:
+    """Ways to find the classes that a name fits: the nearest and cheapest first."""
+    if not snapshot.is_scanned:
+        yield lambda name: [name] if snapshot.locate_by_path(name) else []
+        promised = _by_last_word(snapshot, "promised", snapshot.likely_class_names)
+        yield lambda name: [one for one in _ending_with(promised, name) if snapshot.locate_by_path(one)]
+    yield lambda name: [name] if snapshot.locate(name) else []
+    yield lambda name: _ending_with(_by_last_word(snapshot, "listed", snapshot.class_names), name)
+    yield lambda name: [one for one in _nested_spellings(name) if snapshot.declaration(one)][:1]
+
+    def named_by_code(name: str) -> list[str]:
+        found = _ending_with(_by_last_word(snapshot, "named", snapshot.facts.referenced_classes), name)
+        found = [name] if name in found else found
+        return [one for one in found if referenced or snapshot.declaration(one)]
+
+    yield named_by_code
+    yield lambda name: [f"java.lang.{name}"] if snapshot.declaration(f"java.lang.{name}") else []
+
+
+def _nested_spellings(name: str) -> list[str]:
+    parts = name.split(".")
+    return ["$".join([".".join(parts[:cut]), *parts[cut:]]) for cut in range(len(parts), 0, -1)][:8]
+
+
+def _last_word(name: str) -> str:
+    return simple_name(name).rpartition("$")[2]
+
+
+def _by_last_word(snapshot: Snapshot, key: str, names: Callable[[], Iterable[str]]) -> dict[str, list[str]]:
+    def build() -> dict[str, list[str]]:
+        index = defaultdict(list)
+        for name in names():
+            index[_last_word(name)].append(name)
+        return index
+
+    return snapshot.cached(("classes by last word", key), build)
+
+
+def _ending_with(index: dict[str, list[str]], written: str) -> list[str]:
+    return [name for name in index.get(_last_word(written), ()) if spelling.ends_with_name(name, written)]
+
+
+def _declared(snapshot: Snapshot, owner: str) -> list[Symbol]:
+    declared = snapshot.declaration(owner)
+    return (
+        [Symbol(owner, *signature) for signature in (*declared.methods, *declared.fields)] if declared else []
+    )
+
+
+def _members(snapshot: Snapshot, owner: str, reading: Reading, referenced: bool) -> list[Symbol]:
+    written = reading.member or ""
+    lineage = [owner]
+    for name in lineage:
+        declared = [one for one in _declared(snapshot, name) if name == owner or not one.name.startswith("<")]
+        if found := _fitting(declared, written):
+            return _at_line(snapshot, found, reading.line)
+        if declaration := snapshot.declaration(name):
+            lineage += [parent for parent in declaration.supertypes if parent not in lineage]
+    return _fitting(snapshot.facts.referenced_members(owner), written) if referenced else []
+
+
+def _fitting(members: Sequence[Symbol], written: str) -> list[Symbol]:
+    exact = [member for member in members if spelling.spells_exactly(member, written)]
+    return exact or [member for member in members if spelling.spells_loosely(member, written)]
+
+
+def _members_of_any_class(snapshot: Snapshot, text: str) -> list[Symbol]:
+    facts = snapshot.facts
+    name = facts.texts.find(text.partition("(")[0].partition(":")[0])
+    declared = [facts.tables[table]["member"] for table in ("methods", "fields")]
+    named = [one for rows in declared for one in facts.symbols(rows[facts.members["name"][rows] == name])]
+    return _fitting(named, text)
+
+
+def _at_line(snapshot: Snapshot, members: list[Symbol], line: int | None) -> list[Symbol]:
+    """The line of a stack frame tells overloads apart."""
+    if line is None or len(members) == 1:
+        return members
+    lines = {
+        (shown(method.name), shown(method.descriptor)): {number for _, number in method.body.lines}
+        for method in ClassFile(snapshot.class_bytes(members[0].owner)).methods
+        if method.body
+    }
+    return [member for member in members if line in lines.get(member[1:], ())] or members
+
+
+def _is_bridge(snapshot: Snapshot, symbol: Symbol) -> bool:
+    declaration = snapshot.declaration(symbol.owner) if symbol.kind == "method" else None
+    return bool(declaration and declaration.methods.get(symbol[1:], 0) & BRIDGE)
+
+
+def _no_class(snapshot: Snapshot, text: str) -> ClassNotFound:
+    wanted = spelling.class_spellings(text)[-1]
+    # Whole names in one package all resemble each other, so the last word picks and the rest only ranks.
+    index = _by_last_word(snapshot, "listed", snapshot.class_names)
+    words = dict.fromkeys([_last_word(wanted), _last_word(wanted.rpartition(".")[0])])
+    near = [name for word in words for found in nearest(word, index, cutoff=70) for name in index[found]]
+    names = nearest(wanted, near, cutoff=0, key=simple_name if "." not in wanted else str)
+    return ClassNotFound(
+        f"No class {text} in {snapshot.name}.",
+        f"Did you mean {' or '.join(names)}?"
+        if names
+        else "List the classes, or search for part of the name.",
+    )
+
+
+def _no_member(snapshot: Snapshot, owners: Sequence[str], written: str) -> MemberNotFound:
+    members = [member for owner in owners for member in _declared(snapshot, owner)]
+    name = written.partition("(")[0].partition(":")[0]
+    names = (
+        [name]
+        if any(member.name == name for member in members)
+        else nearest(name, sorted({one.name for one in members}))
+    )
+    near = [member.id for one in names for member in members if member.name == one][:_MOST_LISTED]
+    return MemberNotFound(
+        f"No member {written} in {' or '.join(owners[:3])}.",
+        f"Did you mean {' or '.join(near)}?" if near else "Its outline lists the members that it has.",
+    )

@@ -1,0 +1,152 @@
+"""The immutable view of a class path that every table, graph and text is a function of."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, TypeVar, cast
+
+from jarlab.errors import BadArchive, BadClass, ClassNotFound, LimitExceeded
+from jarlab.formats.classfile import ClassFile
+from jarlab.index.archive import Archive, Location
+from jarlab.index.classpath import ClassPath
+from jarlab.index.declaration import Declaration, dotted, read_declaration
+from jarlab.index.platform import platform_class
+from jarlab.progress import check_cancelled
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+    from jarlab.index.facts import Facts
+
+T = TypeVar("T")
+
+
+class Snapshot:
+    """Everything is worked out on first use, and then kept. Any thread may ask.
+
+    Finding and reading one class needs neither the scan nor numpy, as long as it lies where its name says.
+    """
+
+    def __init__(self, classpath: ClassPath, archives: Sequence[Archive] | None = None) -> None:
+        self.classpath = classpath
+        self.archives = classpath.archives if archives is None else archives
+        """Those whose classes the tables list."""
+        self._cache: dict[Hashable, Any] = {}
+        self._locks: dict[Hashable, threading.RLock] = {}
+        self._declarations: dict[str, Declaration | None] = {}
+
+    @property
+    def name(self) -> str:
+        return self.classpath.name
+
+    def cached(self, key: Hashable, build: Callable[[], T]) -> T:
+        """`build()`, run once however many threads ask. If it fails, the next caller tries again."""
+        if key not in self._cache:
+            lock = self._locks.setdefault(key, threading.RLock())
+            while not lock.acquire(timeout=0.05):
+                check_cancelled()
+            try:
+                if key not in self._cache:
+                    self._cache[key] = build()
+            finally:
+                lock.release()
+        return cast(T, self._cache[key])
+
+    @property
+    def facts(self) -> Facts:
+        """What the scan found, as integer tables."""
+        return self.cached("facts", self._scan)
+
+    @property
+    def is_scanned(self) -> bool:
+        return "facts" in self._cache
+
+    def table(self, name: str) -> pa.Table:
+        """One of `index.tables.TABLES`. `analysis.catalog` knows the derived tables as well."""
+        from jarlab.index.tables import TABLES
+
+        return self.cached(("table", name), lambda: TABLES[name](self))
+
+    def class_names(self) -> list[str]:
+        """The classes that a runtime would load, in the order of the `classes` table."""
+        return self.facts.class_names
+
+    def likely_class_names(self) -> list[str]:
+        """`class_names()` if the scan is done, else what the entry names promise."""
+        if self.is_scanned:
+            return self.class_names()
+        names = (name for archive in self.archives for name in archive.names_by_path())
+        return self.cached("names by path", lambda: list(dict.fromkeys(names)))
+
+    def locate(self, class_name: str) -> Location | None:
+        """The entry that a listed class is loaded from. `module-info` is found too."""
+        if self.is_scanned and class_name in self.facts.class_rows:
+            return self.facts.location(self.facts.class_rows[class_name])
+        found = self.locate_by_path(class_name)
+        if found is None and class_name in self.facts.class_rows:
+            return self.facts.location(self.facts.class_rows[class_name])
+        return found
+
+    def locate_library(self, class_name: str) -> Location | None:
+        """The entry in `libs` that holds the class."""
+        libraries = self.cached("libs", lambda: Snapshot(self.classpath, self.classpath.libs))
+        if any(archive.is_loose_class for archive in libraries.archives):
+            return libraries.locate(class_name)
+        return libraries.locate_by_path(class_name)
+
+    def find_class_bytes(self, class_name: str) -> bytes | None:
+        """The class file from the listed archives, else from `libs`, else from the JDK."""
+        location = self.locate(class_name) or self.locate_library(class_name)
+        return location.read() if location else platform_class(class_name)
+
+    def class_bytes(self, class_name: str) -> bytes:
+        data = self.find_class_bytes(class_name)
+        if data is None:
+            raise ClassNotFound(f"No class {class_name} in {self.name}.")
+        return data
+
+    def declaration(self, class_name: str) -> Declaration | None:
+        """Of a class from the listed archives, `libs` or the JDK. None where it is missing or corrupt."""
+        if class_name not in self._declarations:
+            self._declarations[class_name] = self._declare(class_name)
+        return self._declarations[class_name]
+
+    def is_edited(self, class_name: str) -> bool:
+        """Whether the class differs from the one in its archive, so that attached source no longer fits."""
+        return False
+
+    @property
+    def comments(self) -> Mapping[str, str]:
+        """By symbol id."""
+        return {}
+
+    def read(self, entry: str) -> bytes:
+        return self.classpath.entry(entry).read()
+
+    def _scan(self) -> Facts:
+        from jarlab.index.scanning import scan
+
+        return scan(self.archives)
+
+    def _declare(self, class_name: str) -> Declaration | None:
+        if self.is_scanned and class_name in self.facts.class_rows:
+            return self.facts.declaration(self.facts.class_rows[class_name])
+        try:
+            data = self.find_class_bytes(class_name)
+            return None if data is None else read_declaration(data)
+        except (BadArchive, BadClass, LimitExceeded):
+            return None
+
+    def locate_by_path(self, class_name: str) -> Location | None:
+        """As `locate`, but it never scans. A corrupt entry counts, so that reading it tells what is wrong."""
+        corrupt = None
+        for archive in self.archives:
+            for position in archive.places(class_name):
+                location = Location(archive, position)
+                try:
+                    if dotted(ClassFile(location.read()).name) == class_name:
+                        return location
+                except (BadArchive, BadClass, LimitExceeded):
+                    corrupt = corrupt or location
+        return corrupt

@@ -1,0 +1,98 @@
+"""The ways in which people write a symbol, taken apart. Nothing here looks anything up."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+from jarlab.formats import descriptors
+from jarlab.symbols import Symbol
+
+_FRAME = re.compile(
+    r"(?:at\s+)?(?:[^\s/()]*/){0,2}(?P<owner>[^\s/()]+)\.(?P<name>[^\s./()]+)\s?"
+    r"\((?:[^()]*:(?P<line>-?\d{1,9})|[^(),]+\.(?:java|kt|scala|groovy|clj)"
+    r"|Native Method|Unknown Source|SourceFile)\)"
+    r"(?:\s.*)?"
+)
+_CLASS_ROOT = re.compile(r"^(?:(?:BOOT|WEB)-INF/classes/)?(?:META-INF/versions/\d+/)?")
+_TYPE_ARGUMENTS = re.compile(r"<[^<>]*>")
+
+
+class Reading(NamedTuple):
+    """One way to understand a text: a class, and perhaps a member of it."""
+
+    owner: str
+    member: str | None = None
+    line: int | None = None
+
+
+def readings(text: str) -> list[Reading]:
+    """Likeliest first. Obfuscated names may hold any of the separators, so all that fit are given."""
+    if frame := _FRAME.fullmatch(text):
+        return [Reading(frame["owner"], frame["name"], int(frame["line"]) if frame["line"] else None)]
+    found = [Reading(text)]
+    for separator in ("->", "#", "::"):
+        owner, _, member = text.partition(separator)
+        found.append(Reading(owner, member))
+    head, parenthesis, tail = text.partition("(")
+    owner, _, member = text.rpartition(".")
+    found.append(Reading(owner, member))
+    if parenthesis:
+        owner, _, name = head.rpartition(".")
+        found += [Reading(owner, f"{name}({tail}"), Reading(head, f"<init>({tail}")]
+    return [reading for reading in dict.fromkeys(found) if reading.owner and reading.member != ""]
+
+
+def class_spellings(text: str) -> list[str]:
+    """The dotted names that `a/B`, `La/B;` and `a/B.class` may stand for."""
+    if text.startswith("L") and text.endswith(";"):
+        text = text[1:-1]
+    bare = (
+        _CLASS_ROOT.sub("", text.replace("\\", "/").lstrip("/")).removesuffix(".class").removesuffix(".java")
+    )
+    return list(dict.fromkeys([text.replace("/", "."), bare.replace("/", ".")]))
+
+
+def ends_with_name(class_name: str, written: str) -> bool:
+    """Whether `written` is the class's name or a tail of it, with `.` or `$` before a nested class."""
+    if len(written) > len(class_name):
+        return False
+    tail = ("." + class_name)[-len(written) - 1 :]
+    return all(
+        ours == theirs or (ours, theirs) == ("$", ".")
+        for ours, theirs in zip(tail, "." + written, strict=True)
+    )
+
+
+def spells_exactly(member: Symbol, written: str) -> bool:
+    return written in (member.name, member.name + member.descriptor, f"{member.name}:{member.descriptor}")
+
+
+def spells_loosely(member: Symbol, written: str) -> bool:
+    """`bar(int, String)`, `bar(I)`, or a constructor by its class's name."""
+    name, parenthesis, rest = written.partition("(")
+    name = name.strip()
+    if name != member.name and not (
+        member.name == "<init>" and (name == "new" or ends_with_name(member.owner, name))
+    ):
+        return False
+    if not parenthesis:
+        return True
+    if member.kind != "method":
+        return False
+    if f"({rest}" in (member.descriptor, member.descriptor[: member.descriptor.find(")") + 1]):
+        return True
+    if not rest.endswith(")"):
+        return False
+    while (erased := _TYPE_ARGUMENTS.sub("", rest)) != rest:
+        rest = erased
+    wanted = [_parameter_type(part) for part in rest[:-1].split(",") if part.strip()]
+    declared = [descriptors.java_type(part) for part in descriptors.split_method(member.descriptor)[0]]
+    return len(wanted) == len(declared) and all(map(ends_with_name, declared, wanted))
+
+
+def _parameter_type(written: str) -> str:
+    """`String[]` for `final String... names`."""
+    dimensions = written.count("[") + written.count("...")
+    words = re.sub(r"\.\.\.|[\[\]]|@\S+|\bfinal\b", " ", written).split()
+    return (words[0] if words else "") + "[]" * dimensions
