@@ -33,6 +33,8 @@ class Rows(NamedTuple):
     lists: Mapping[str, Iterable[Any]]
     facts: Mapping[str, Any] = {}
     limit: int | None = None
+    first: int = 0
+    """For a source that can skip rows itself: how many it has skipped."""
 
 
 class Lines(NamedTuple):
@@ -93,7 +95,7 @@ def size(value: Any) -> int:
 
 def room(window: Window) -> int:
     """The greatest `size` of a dict that goes out uncut."""
-    return window.max_chars - size({"result": window.labels})
+    return UNLIMITED if window.max_chars == UNLIMITED else window.max_chars - size({"result": window.labels})
 
 
 def plain(value: Any) -> Any:
@@ -108,6 +110,10 @@ def plain(value: Any) -> Any:
         return [plain(item) for item in value]
     if isinstance(value, Mapping):
         return {plain(str(key)): plain(item) for key, item in value.items()}
+    if hasattr(value, "tolist"):  # numpy's arrays and numbers
+        return plain(value.tolist())
+    if hasattr(value, "as_integer_ratio"):  # A Decimal, as SQL's sums are.
+        return int(value) if math.isfinite(value) and value == int(value) else plain(float(value))
     return value.hex() if isinstance(value, bytes) else plain(str(value))
 
 
@@ -130,7 +136,7 @@ def _data_page(result: Rows, window: Window) -> Data:
     def fits(data: Data) -> bool:
         return window.max_chars == UNLIMITED or len(compact({"result": data})) <= window.max_chars
 
-    rows = ((name, plain(row)) for name, row in _skip(result.lists, window.start))
+    rows = ((name, plain(row)) for name, row in _skip(result.lists, window.start - result.first))
     wanted, more = _read(rows, lambda row: len(compact(row[1])) + 1, result.limit, window)
 
     def first(count: int) -> Data:
@@ -159,7 +165,7 @@ def _data_page(result: Rows, window: Window) -> Data:
 
 def _text_page(units: Iterable[str], total: int | None, result: Lines | Items, window: Window) -> str:
     noun, base = ("lines", 1) if isinstance(result, Lines) else ("items", 0)
-    header = plain(result.header)
+    header: str = plain(result.header)
     if len(header) > window.max_chars // 3:
         header = header[: window.max_chars // 3] + "…"
     header += "\n" if header else ""

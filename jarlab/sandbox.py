@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from jarlab import settings
-from jarlab.errors import InvalidParams, NotAllowed
+from jarlab.errors import FileNotFound, InvalidParams, NotAllowed
 
 # Zip, jmod, class file, DEX.
 _ARCHIVE_MAGIC = (b"PK\x03\x04", b"JM\x01\x00", b"\xca\xfe\xba\xbe", b"dex\n")
@@ -59,11 +59,23 @@ class Sandbox(NamedTuple):
         for end in [len(text), *(at for at in range(len(text) - 1, 0, -1) if text[at] == "!")]:
             if os.path.lexists(self.cwd / os.path.expanduser(text[:end])):
                 return f"{self.archive(text[:end])}{text[end:]}"
-        if text.count(":") < 2 or "/" in text or "\\" in text:
-            return str(self.archive(text))
+        # The opener would take a file in a kernel's own directory before coordinates of that spelling.
+        if text.count(":") < 2 or any(mark in text for mark in "/\\!") or os.path.lexists(text):
+            missing = self.archive(text)
+            # The opener would suggest near names from that folder, which is not the caller's to list.
+            if self.roots is not None and not _within(missing, self.roots):
+                raise FileNotFound(f"There is no file {missing}.", "jar_find looks for jars by name.")
+            return str(missing)
+        return self._fetched(text)
+
+    def library(self, text: str) -> str:
+        """What `libs` takes: a source, or `maven` for the declared dependencies."""
+        return self._fetched(text) if text == "maven" else self.source(text)
+
+    def _fetched(self, text: str) -> str:
         if self.fence is not None or _own_fence() is not None:
             raise NotAllowed(
-                f"{text} would be fetched into the Maven repository, and JARLAB_ALLOW is set.",
+                f"{text} needs the Maven repository, and JARLAB_ALLOW is set.",
                 "Copy the jar into an allowed folder and give its path.",
             )
         return text

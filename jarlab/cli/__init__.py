@@ -1,1 +1,74 @@
-"""The command line."""
+"""The command line. Each command imports only what it needs, since start-up is most of a short run."""
+
+from __future__ import annotations
+
+import importlib
+import os
+import sys
+
+from jarlab import __version__
+from jarlab.errors import InvalidParams, JarlabError, did_you_mean
+
+_OWN_COMMANDS = {
+    "demo": "Open JupyterLab on a tour of a real library.",
+    "doctor": "Report the scanner in use, Java and the kernels found.",
+    "mcp": "Serve the tools to an agent over stdio.",
+}
+
+
+def main(arguments: list[str] | None = None) -> int:
+    words = sys.argv[1:] if arguments is None else arguments
+    try:
+        status = _run(words)
+        sys.stdout.flush()
+    except JarlabError as error:
+        from jarlab.cli import output
+
+        output.show_error(error, as_json="--json" in words)
+        return 2 if isinstance(error, InvalidParams) else 1
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        # The reader, such as head, has had enough. Python would flush into the pipe again on exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    return status
+
+
+def _run(words: list[str]) -> int:
+    command, *rest = words or ["--help"]
+    if command in ("-h", "--help", "help"):
+        if rest:
+            return _run([rest[0], "--help"])
+        print(_overview())
+        return 0
+    if command == "--version":
+        print("jarlab", __version__)
+        return 0
+    if command in _OWN_COMMANDS:
+        return int(getattr(importlib.import_module(f"jarlab.cli.{command}"), command)(rest))
+    from jarlab.cli.tools import run_tool
+    from jarlab.ops.registry import find, operations
+
+    try:
+        operation = find(command.replace("-", "_"))
+    except InvalidParams:
+        commands = [*_OWN_COMMANDS, *(name.replace("_", "-") for name in operations())]
+        advice = did_you_mean(command, commands, limit=1) or "jarlab --help lists them."
+        raise InvalidParams(f"There is no command {command}.", advice) from None
+    return run_tool(operation, rest)
+
+
+def _overview() -> str:
+    from jarlab.ops.groups import GROUPS
+    from jarlab.ops.registry import operations
+
+    sections = {"commands": _OWN_COMMANDS}
+    for group in GROUPS:
+        tools = (each for each in operations().values() if each.group == group)
+        sections[f"{group} tools"] = {each.name.replace("_", "-"): each.title for each in tools}
+    lines = ["usage: jarlab COMMAND [ARCHIVE] [ARGUMENTS] [--json]", "", "Each command has --help."]
+    for heading, commands in sections.items():
+        if commands:
+            lines += ["", f"{heading}:", *(f"  {name:<22}{about}" for name, about in commands.items())]
+    return "\n".join(lines)

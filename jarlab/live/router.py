@@ -35,7 +35,7 @@ class Found(NamedTuple):
 
 
 class Router:
-    """Once an agent has a workspace it stays with that holder, so that no edit lands elsewhere by surprise."""
+    """An agent stays with the holder of its workspace, so that no edit lands elsewhere by surprise."""
 
     def __init__(self, *, kernel: str | None = None, headless: bool = False) -> None:
         self._wanted, self._headless = kernel, headless
@@ -55,14 +55,12 @@ class Router:
         whole: bool = False,
     ) -> Data | str:
         request = {"tool": tool, "arguments": arguments, "caller": caller.to_json(), "whole": whole}
-        result: Data | str
         if tool == "list_workspaces":
             with workspaces.surveyed(self._all_workspaces()):
-                result = self._here.ask(request)
-            return result
+                return dispatch.call(tool, arguments, caller, whole=whole)
         named = _named_workspace(find(tool), arguments)
         holder = (named and self._holder_of(named)) or self._choose()
-        result = self._ask(holder, request, report)
+        result: Data | str = self._ask(holder, request, report)
         if tool == "switch_workspace" or (tool == "open_jar" and self._home is None):
             self._home = holder
         return result
@@ -98,7 +96,6 @@ class Router:
         found = self.survey() if found is None else found
         with self._lock:
             self._home = self._home or next((each.kernel for each in found if each.workspaces != []), None)
-            # What was left here on switching to a kernel is never taken up again unasked.
             if holder := self._home or (found and found[0].kernel):
                 return holder
         if self._wanted:

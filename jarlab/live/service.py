@@ -22,7 +22,7 @@ def answer(request: Data) -> Any:
             caller = Caller.from_json(request["caller"])
             return dispatch.call(request["tool"], request["arguments"], caller, whole=request["whole"])
         if "resource" in request:
-            return workspaces.RESOURCES[request["resource"]]()
+            return workspaces.read_resource(request["resource"])
         return workspaces.held_here()
     except JarlabError:
         raise

@@ -25,7 +25,7 @@ _kept: deque[tuple[str, str, Result, Mapping[str, str]]] = deque(maxlen=16)
 def call(name: str, arguments: Mapping[str, Any], caller: Caller, *, whole: bool = False) -> Data | str:
     """Run a tool and return one page of its data or text. A failure is a `JarlabError`.
 
-    `whole` lifts the size limit, and any limit on rows that the arguments do not ask for.
+    `whole` is for a shell: no limit that the arguments do not ask for, and no word on the workspace.
     """
     operation = find(name)
     given = by_parameter(operation, arguments)
@@ -42,8 +42,10 @@ def call(name: str, arguments: Mapping[str, Any], caller: Caller, *, whole: bool
             window = window._replace(start=values.get("start_line", 1) - 1, start_name=public)
         elif not isinstance(result, dict):
             window = window._replace(start=values.get("offset", 0))
-        if whole and not isinstance(result, dict) and values.keys().isdisjoint(_LIMITS):
-            result = result._replace(limit=None)
+        if whole:
+            window = window._replace(labels={}, carry={})
+            if not isinstance(result, dict) and values.keys().isdisjoint(_LIMITS):
+                result = result._replace(limit=None)
         return paging.page(result, window)
 
 

@@ -39,6 +39,7 @@ Count = Annotated[int, Between(1)]
 Index = Annotated[int, Between(0)]
 Source = Annotated[str, _Checked(Sandbox.source)]
 """What `jarlab.open` takes, made absolute."""
+Library = Annotated[str, _Checked(Sandbox.library)]
 ReadPath = Annotated[Path, _Checked(Sandbox.read)]
 WritePath = Annotated[Path, _Checked(Sandbox.write)]
 Budget = int
@@ -66,6 +67,10 @@ class Parameter(NamedTuple):
             schema["default"] = self.default
         return schema
 
+    @property
+    def is_path(self) -> bool:
+        return _is_path(self.type)
+
     def read(self, value: Any, sandbox: Sandbox) -> Any:
         return _read(self.type, value, self.public, sandbox)
 
@@ -83,6 +88,10 @@ def camel_case(name: str) -> str:
 def _choices(hint: Any) -> list[Any]:
     union = get_origin(hint) in (Union, UnionType)
     return [choice for choice in get_args(hint) if choice is not NoneType] if union else [hint]
+
+
+def _is_path(hint: Any) -> bool:
+    return isinstance(hint, _Checked) or any(map(_is_path, get_args(hint)))
 
 
 def _schema(hint: Any) -> Data:

@@ -11,7 +11,7 @@ from functools import cached_property
 from typing import Annotated, Any, Literal, TypeVar
 
 from jarlab.errors import InvalidParams, did_you_mean
-from jarlab.ops.parameters import AtMost, Between, Count, Index, Parameter, Source, camel_case
+from jarlab.ops.parameters import AtMost, Between, Count, Index, Parameter, Source, camel_case, spelling_key
 from jarlab.paging import DEFAULT_CHARS, MAX_CHARS, MIN_CHARS, Data, Result
 
 Function = TypeVar("Function", bound=Callable[..., Result])
@@ -24,7 +24,8 @@ _MaxChars = Annotated[int, Between(MIN_CHARS), AtMost(MAX_CHARS)]
 
 class Effect(Enum):
     READS = "changes nothing"
-    NAVIGATES = "changes which workspaces are open or what is shown"
+    OPENS = "opens a workspace"
+    NAVIGATES = "changes what is current or shown"
     CLOSES = "closes a workspace"
     EDITS = "edits the workspace"
     WRITES = "writes files"
@@ -60,8 +61,8 @@ class Operation:
     def hints(self) -> dict[str, bool]:
         return {
             "readOnlyHint": self.effect is Effect.READS,
-            "destructiveHint": self.effect not in (Effect.READS, Effect.NAVIGATES),
-            "idempotentHint": self.effect not in (Effect.EDITS, Effect.RUNS),
+            "destructiveHint": self.effect not in (Effect.READS, Effect.OPENS, Effect.NAVIGATES),
+            "idempotentHint": self.effect in (Effect.READS, Effect.NAVIGATES, Effect.WRITES),
             "openWorldHint": self._open_world,
         }
 
@@ -86,6 +87,12 @@ class Operation:
 
     def declares(self, name: str) -> bool:
         return name in self._annotations
+
+    def uses_paths(self, arguments: Mapping[str, Any]) -> bool:
+        """Whether the caller's roots may matter to a call with these arguments."""
+        given = set(map(spelling_key, arguments))
+        named = (each for each in self.parameters.values() if spelling_key(each.public) in given)
+        return "Caller" in self.supplied.values() or any(parameter.is_path for parameter in named)
 
     @property
     def input_schema(self) -> Data:

@@ -2,8 +2,18 @@
 
 from __future__ import annotations
 
+import os
+import sys
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
 from jarlab.ops.registry import Operation
 from jarlab.paging import Data
+
+if TYPE_CHECKING:
+    from jarlab.index.snapshot import Snapshot
+    from jarlab.workspace import Workspace
 
 
 def look_up(operation: Operation, values: Data) -> tuple[Data, dict[str, str]]:
@@ -11,13 +21,10 @@ def look_up(operation: Operation, values: Data) -> tuple[Data, dict[str, str]]:
     found: Data = {}
     labels: dict[str, str] = {}
     for name, kind in operation.supplied.items():
+        is_wanted = name in values or name not in operation.defaults
         if kind == "Snapshot" and name in values:
-            from jarlab.workspace.opening import open_snapshot
-
-            found[name] = open_snapshot(values[name])
-        elif kind == "Snapshot" or (
-            kind == "Workspace" and (name in values or name not in operation.defaults)
-        ):
+            found[name] = _snapshot(values[name])
+        elif kind == "Snapshot" or (kind == "Workspace" and is_wanted):
             from jarlab.workspace import registry
 
             argument = "workspace" if kind == "Snapshot" else name
@@ -25,3 +32,35 @@ def look_up(operation: Operation, values: Data) -> tuple[Data, dict[str, str]]:
             found[name] = workspace.snapshot if kind == "Snapshot" else workspace
             labels[operation.parameters[argument].public] = workspace.id
     return found, labels
+
+
+def open_source(
+    source: str | Sequence[str], libs: Sequence[str] = (), release: int | None = None, name: str | None = None
+) -> Workspace:
+    """A new current workspace, for `open_jar` and for a command."""
+    from jarlab.workspace.opening import open_workspace
+
+    return open_workspace(source, libs=libs, release=release, name=name)
+
+
+def _snapshot(source: str | list[str]) -> Snapshot:
+    """An agent asks about one jar many times in a row, so the last few stay scanned while unchanged."""
+    # On Windows a file that is held open cannot be replaced, which would break the user's next build.
+    if isinstance(source, str) and os.path.isfile(source) and sys.platform != "win32":
+        status = os.stat(source)
+        return _recent_snapshot(
+            source, (status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+        )
+    return _open_snapshot(source)
+
+
+@lru_cache(maxsize=3)
+def _recent_snapshot(path: str, _version: tuple[int, ...]) -> Snapshot:
+    return _open_snapshot(path)
+
+
+def _open_snapshot(source: str | list[str]) -> Snapshot:
+    from jarlab.index.classpath import ClassPath
+    from jarlab.index.snapshot import Snapshot
+
+    return Snapshot(ClassPath(source))

@@ -1,0 +1,115 @@
+"""Every operation as a command."""
+
+from __future__ import annotations
+
+import argparse
+import re
+from pathlib import Path
+from typing import Any
+
+from jarlab.cli import output
+from jarlab.errors import NoWorkspace
+from jarlab.ops import Caller, Effect, dispatch, subjects
+from jarlab.ops.parameters import Parameter
+from jarlab.ops.registry import Operation
+from jarlab.paging import Data
+from jarlab.sandbox import Sandbox, confined
+
+_LIVE = "@"
+_SESSION_GROUP = "notebook"
+
+
+def run_tool(operation: Operation, words: list[str]) -> int:
+    options = vars(parser_for(operation).parse_intermixed_args(words))
+    as_json = options.pop("json")
+    output.show(
+        _run(operation, {name: value for name, value in options.items() if value is not None}),
+        as_json=as_json,
+    )
+    return 0
+
+
+def parser_for(operation: Operation) -> argparse.ArgumentParser:
+    """The archive comes first, then what is required. The rest are options."""
+    parser = argparse.ArgumentParser(
+        f"jarlab {operation.name.replace('_', '-')}", description=operation.description, allow_abbrev=False
+    )
+    subject = _subject(operation)
+    if subject:
+        what = "a saved workspace, which is updated" if operation.effect is Effect.EDITS else "what to read"
+        about = f"{what}; {_LIVE} for the notebook's current workspace, {_LIVE}ID for another"
+        parser.add_argument(subject, metavar="ARCHIVE", help=about)
+    for name, parameter in operation.parameters.items():
+        if name == subject or (subject and name == "workspace"):
+            continue
+        spelled = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", parameter.public).lower()
+        if parameter.required:
+            parser.add_argument(name, metavar=spelled.upper(), help=_help(parameter))
+            continue
+        # A second workspace is given by its path here, and not by an id.
+        flag = (name if name in operation.supplied and subject else spelled).replace("_", "-")
+        parser.add_argument(f"--{flag}", dest=name, help=_help(parameter), **_manner(parameter))
+    parser.add_argument("--json", action="store_true", help="print the result as JSON")
+    return parser
+
+
+def _subject(operation: Operation) -> str | None:
+    """The parameter that a command fills by opening an archive."""
+    if _is_live(operation):
+        return None
+    return next(
+        (name for name, kind in operation.supplied.items() if kind in ("Workspace", "Snapshot")), None
+    )
+
+
+def _is_live(operation: Operation) -> bool:
+    """Whether it is about a running notebook, and means nothing in a process that is about to end."""
+    about_sessions = operation.effect in (Effect.OPENS, Effect.NAVIGATES, Effect.CLOSES)
+    return about_sessions or operation.group == _SESSION_GROUP or operation.name == "list_workspaces"
+
+
+def _help(parameter: Parameter) -> str:
+    if parameter.name in ("max_chars", "limit", "max_results"):
+        return "Default: no limit."
+    schema = parameter.schema
+    notes = [parameter.description]
+    if "enum" in schema:
+        notes.append(f"One of {', '.join(map(str, schema['enum']))}.")
+    if "default" in schema:
+        notes.append(f"Default: {schema['default']}.")
+    return " ".join(notes).strip().replace("%", "%%")
+
+
+def _manner(parameter: Parameter) -> dict[str, Any]:
+    kind = parameter.schema.get("type")
+    if kind == "boolean":
+        return {"action": argparse.BooleanOptionalAction}
+    return {
+        "action": "append" if kind == "array" else "store",
+        "metavar": "N" if kind == "integer" else "VALUE",
+    }
+
+
+def _run(operation: Operation, values: Data) -> Data | str:
+    caller = Caller("cli", Sandbox(Path.cwd()))
+    subject = _subject(operation)
+    live = subject is None and _is_live(operation)
+    if subject and values[subject].startswith(_LIVE) and not Path(values[subject]).exists():
+        live, values["workspace"] = True, values.pop(subject).removeprefix(_LIVE) or None
+    opened = {}
+    if not live:
+        with confined(caller.sandbox):
+            for name in values.keys() & {
+                name for name, kind in operation.supplied.items() if kind == "Workspace"
+            }:
+                opened[name] = subjects.open_source(caller.sandbox.source(values[name]))
+    values = values | {name: workspace.id for name, workspace in opened.items()}
+    arguments = {operation.parameters[name].public: value for name, value in values.items()}
+    if live:
+        from jarlab.live.router import Router
+
+        router = Router()
+        if operation.name != "list_workspaces" and not router.survey():
+            raise NoWorkspace("No notebook is sharing its workspaces.", "Call jarlab.open in one first.")
+        return router.call(operation.name, arguments, caller, whole=True)
+    return dispatch.call(operation.name, arguments, caller, whole=True)

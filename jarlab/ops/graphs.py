@@ -1,0 +1,118 @@
+"""The call graph and the class hierarchy around one symbol."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from heapq import merge
+from typing import TYPE_CHECKING, Literal, TypeVar
+
+from jarlab.errors import MemberNotFound
+from jarlab.ops import Count, Data, Effect, Rows, operation
+from jarlab.progress import check_cancelled
+from jarlab.symbols import Symbol
+
+if TYPE_CHECKING:
+    from jarlab.index.snapshot import Snapshot
+    from jarlab.workspace import Workspace
+
+Node = TypeVar("Node")
+Reason = TypeVar("Reason")
+
+# A method with thousands of callers takes several rows, so that pages end between rows.
+_NEIGHBOURS_IN_A_ROW = 12
+
+
+@operation(group="inspect", title="Show callers and callees", effect=Effect.READS)
+def get_call_graph(
+    workspace: Workspace,
+    class_name: str,
+    method_name: str | None = None,
+    depth: Count = 3,
+    direction: Literal["callers", "callees", "both"] = "both",
+) -> Rows:
+    """List a method's callers and callees, nearest first, each with the reason for the edge. Virtual
+    calls lead to every override, and lambdas to their bodies.
+
+    Args:
+        class_name: It need not be in the workspace: java.lang.Runtime will do.
+        method_name: A name for all its overloads, or bar(int) for one. Default: the whole class.
+        depth: How many calls away to look.
+    """
+    from jarlab.analysis.callgraph import call_graph
+    from jarlab.index.resolver import resolve_class
+
+    snapshot = workspace.snapshot
+    owner = resolve_class(snapshot, class_name, referenced=True)
+    roots, graph = _methods(snapshot, owner, method_name), call_graph(snapshot)
+
+    def side(name: str, step: Callable[[Symbol], Mapping[Symbol, tuple[str, ...]]]) -> Iterator[Data]:
+        for distance, method, neighbours in _walk(roots, step, depth):
+            edges = sorted((other.id, ",".join(via)) for other, via in neighbours.items())
+            # For a method that was asked for by name, having no edges is an answer.
+            for start in range(0, len(edges) or (distance == 1 and bool(method_name)), _NEIGHBOURS_IN_A_ROW):
+                yield {
+                    "depth": distance,
+                    "method": method.id,
+                    name: dict(edges[start : start + _NEIGHBOURS_IN_A_ROW]),
+                }
+
+    steps = {"callers": graph.callers, "callees": graph.callees}
+    sides = [side(name, step) for name, step in steps.items() if direction in (name, "both")]
+    return Rows({"graph": merge(*sides, key=lambda row: row["depth"])}, {"class": owner})
+
+
+@operation(group="inspect", title="Show inheritance", effect=Effect.READS)
+def get_inheritance(
+    workspace: Workspace, class_name: str, direction: Literal["parents", "children", "both"] = "both"
+) -> Rows:
+    """List all the supertypes and subtypes of a class, nearest first. An indirect one says `via` which.
+
+    Args:
+        class_name: It need not be in the workspace: java.io.Serializable will do.
+    """
+    from jarlab.analysis.hierarchy import hierarchy
+    from jarlab.index.resolver import resolve_class
+
+    snapshot = workspace.snapshot
+    name, types = resolve_class(snapshot, class_name, referenced=True), hierarchy(snapshot)
+
+    def side(step: Callable[[str], Sequence[tuple[str, str]]], *, upward: bool) -> Iterator[Data]:
+        seen = {name}
+        for distance, via, links in _walk([name], lambda one: dict(step(one)), None):
+            for other in (other for other in links if other not in seen):
+                seen.add(other)
+                row: Data = {"name": other, "kind": links[other]}
+                row |= {"via": via} if distance > 1 else {}
+                yield row | ({"missing": True} if upward and not snapshot.declaration(other) else {})
+
+    sides = {"parents": side(types.parents, upward=True), "children": side(types.children, upward=False)}
+    return Rows({key: rows for key, rows in sides.items() if direction in (key, "both")}, {"class": name})
+
+
+def _methods(snapshot: Snapshot, owner: str, written: str | None) -> list[Symbol]:
+    from jarlab.index.resolver import resolve_members
+
+    if written:
+        members = resolve_members(snapshot, owner, written, referenced=True)
+    elif declared := snapshot.declaration(owner):
+        members = [Symbol(owner, *signature) for signature in declared.methods]
+    else:
+        members = list(snapshot.facts.referenced_members(owner))
+    methods = [member for member in members if member.kind == "method"]
+    if written and not methods:
+        raise MemberNotFound(f"{members[0]} is a field.", "search_code with type field finds its uses.")
+    return methods
+
+
+def _walk(
+    roots: Sequence[Node], step: Callable[[Node], Mapping[Node, Reason]], depth: int | None
+) -> Iterator[tuple[int, Node, Mapping[Node, Reason]]]:
+    """Breadth first: each node once, with its neighbours and their distance."""
+    queue, seen = [(1, root) for root in roots], set(roots)
+    for distance, node in queue:
+        check_cancelled()
+        neighbours = step(node)
+        yield distance, node, neighbours
+        if distance != depth:
+            queue += [(distance + 1, other) for other in neighbours if other not in seen]
+            seen.update(neighbours)

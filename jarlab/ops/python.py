@@ -1,0 +1,175 @@
+"""Running an agent's Python beside the analyst's cells."""
+
+from __future__ import annotations
+
+import io
+import sys
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar, copy_context
+from typing import Annotated, Any
+
+from jarlab import progress
+from jarlab.errors import Cancelled, JarlabError, Timeout
+from jarlab.ops import Between, Effect, Lines, operation
+
+_FILE_NAME = "<run_python>"
+_POLL_SECONDS = 0.02
+_SECONDS_TO_STOP = 1.0
+_MOST_OUTPUT = 1 << 22
+_OUTPUT_IN_ERRORS = 1000
+
+_without_kernel: dict[str, Any] = {"__name__": "__main__"}
+_output: ContextVar[io.StringIO | None] = ContextVar("output", default=None)
+_streams_lock = threading.Lock()
+
+
+class PythonError(JarlabError):
+    code = "PYTHON_ERROR"
+
+
+@operation(group="notebook", title="Run Python", effect=Effect.RUNS, open_world=True)
+def run_python(code: str, timeout: Annotated[float, Between(0.01, 3600)] = 30) -> Lines:
+    """Run Python in the analyst's namespace. Returns what it printed and its last expression's value.
+
+    Args:
+        code: Plain Python, without magics. `import jarlab; ws = jarlab.current()` gives the workspace.
+        timeout: Seconds.
+    """
+    run = _Run(code)
+    thread = threading.Thread(target=copy_context().run, args=(run,), name="jarlab-python", daemon=True)
+    thread.start()
+    deadline = time.monotonic() + timeout
+    try:
+        while not run.ended.wait(_POLL_SECONDS):
+            progress.check_cancelled()
+            if time.monotonic() > deadline:
+                _interrupt(thread)
+                stopped = run.ended.wait(_SECONDS_TO_STOP)
+                fate = (
+                    "was stopped"
+                    if stopped
+                    else "is in a call that cannot be interrupted, and stops after it"
+                )
+                raise Timeout(f"The code ran over {timeout:g} s and {fate}.{run.tail}", "Raise timeout.")
+    except Cancelled:
+        _interrupt(thread)
+        raise
+    if run.failure:
+        raise PythonError(f"{run.failure}{run.tail}")
+    return Lines(run.output.getvalue() or "(no output)")
+
+
+def namespace() -> dict[str, Any]:
+    """The analyst's variables; without a kernel, those of earlier `run_python` calls."""
+    shell = _shell()
+    variables: dict[str, Any] = shell.user_ns if shell else _without_kernel
+    return variables
+
+
+def _shell() -> Any:
+    return sys.modules["IPython"].get_ipython() if progress.in_kernel() else None
+
+
+class _Run:
+    def __init__(self, code: str) -> None:
+        self._code = code
+        self.output = io.StringIO()
+        self.failure: str | None = None
+        self.ended = threading.Event()
+
+    @property
+    def tail(self) -> str:
+        printed = self.output.getvalue()
+        return f"\nIt had printed:\n{printed[-_OUTPUT_IN_ERRORS:]}" if printed else ""
+
+    def __call__(self) -> None:
+        import traceback
+
+        try:
+            with _captured(self.output):
+                _execute(self._code)
+        except BaseException as error:  # sys.exit() too: it must not end the analyst's kernel.
+            frames = traceback.extract_tb(error.__traceback__)
+            lines = [frame.lineno for frame in frames if frame.filename == _FILE_NAME]
+            self.failure = "".join(traceback.format_exception_only(error)).strip()
+            self.failure += f" (line {lines[-1]})" if lines else ""
+        finally:
+            self.ended.set()
+
+
+def _execute(code: str) -> None:
+    import ast
+
+    tree, variables = ast.parse(code, _FILE_NAME), namespace()
+    last = tree.body[-1] if tree.body else None
+    if isinstance(last, ast.Expr):
+        tree.body.pop()
+    exec(compile(tree, _FILE_NAME, "exec", dont_inherit=True), variables)
+    if isinstance(last, ast.Expr):
+        value = eval(compile(ast.Expression(last.value), _FILE_NAME, "eval", dont_inherit=True), variables)
+        if value is not None:
+            print(value if isinstance(value, str) else repr(value))
+
+
+def _interrupt(thread: threading.Thread) -> None:
+    import ctypes
+
+    if thread.is_alive():
+        ctypes.pythonapi.PyThreadState_SetAsyncExc(
+            ctypes.c_ulong(thread.ident or 0), ctypes.py_object(KeyboardInterrupt)
+        )
+
+
+class _SharedStream:
+    """Stands in for stdout or stderr, which a cell may be writing to at the same time."""
+
+    def __init__(self, stream: Any) -> None:
+        self.stream = stream
+        self.users = 0
+
+    def write(self, text: str) -> int:
+        output = _output.get()
+        if output is None:
+            return int(self.stream.write(text) or 0)
+        room = _MOST_OUTPUT - output.tell()
+        if room >= 0:
+            output.write(text if len(text) <= room else f"{text[:room]}\n(Further output was dropped.)\n")
+        return len(text)
+
+    def writelines(self, lines: list[str]) -> None:
+        self.write("".join(lines))
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.stream, name)
+
+
+@contextmanager
+def _captured(output: io.StringIO) -> Iterator[None]:
+    def show(message: dict[str, Any]) -> None:
+        if text := message["content"].get("data", {}).get("text/plain"):
+            print(text)
+
+    _output.set(output)
+    if shell := _shell():
+        shell.display_pub.register_hook(show)  # It holds for this thread alone, and ends with it.
+    with _shared("stdout"), _shared("stderr"):
+        yield
+
+
+@contextmanager
+def _shared(name: str) -> Iterator[None]:
+    with _streams_lock:
+        stream = getattr(sys, name)
+        shared = stream if isinstance(stream, _SharedStream) else _SharedStream(stream)
+        shared.users += 1
+        setattr(sys, name, shared)
+    try:
+        yield
+    finally:
+        with _streams_lock:
+            shared.users -= 1
+            if not shared.users and getattr(sys, name) is shared:
+                setattr(sys, name, shared.stream)

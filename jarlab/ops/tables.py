@@ -1,0 +1,89 @@
+"""Search and SQL over a workspace's tables."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+from jarlab.ops import AtMost, Between, Budget, Count, Effect, Index, Rows, operation
+from jarlab.paging import UNLIMITED
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+    from jarlab.workspace import Workspace
+
+_HITS_COUNTED = 10_000
+_ROWS_AT_ONCE = 64
+
+
+@operation(group="inspect", title="Search the code", effect=Effect.READS)
+def search_code(
+    workspace: Workspace,
+    budget: Budget,
+    query: str,
+    type: Literal["string", "class", "method", "field", "declaration", "number"] | None = None,
+    regex: bool = False,
+    ignore_case: bool = True,
+    max_results: Count = 100,
+    offset: Index = 0,
+) -> Rows:
+    """Find literals, declarations and references. A hit's `match` was found in the code of its `symbol`.
+
+    Args:
+        query: Part of a string or of a name, such as password, Cipher or Runtime.exec; or a number.
+        type: class, method and field find references; declaration finds definitions. Default: all.
+        regex: Read the query as an RE2 pattern.
+    """
+    from jarlab.analysis.search import search
+
+    snapshot = workspace.snapshot
+    most = None if budget == UNLIMITED else max(offset + max_results + 1, _HITS_COUNTED)
+    found = search(snapshot, query, type, regex=regex, ignore_case=ignore_case, limit=most)
+    needless = {"owner", "type" if type else "", "archive" if len(snapshot.archives) == 1 else ""}
+    names = [name for name in found.column_names if name not in needless]
+    hits = (
+        {name: value for name, value in zip(names, row, strict=True) if value is not None}
+        for row in table_rows(found.select(names).slice(offset))
+    )
+    total = {"matchedAtLeast" if len(found) == most else "totalMatched": len(found)}
+    return Rows({"hits": hits}, total, max_results, first=offset)
+
+
+@operation(group="inspect", title="Query with SQL", effect=Effect.READS)
+def query(
+    workspace: Workspace,
+    budget: Budget,
+    sql: str,
+    limit: Annotated[Count, AtMost(1000)] = 200,
+    offset: Index = 0,
+    timeout: Annotated[float, Between(0.01, 3600)] = 30,
+) -> Rows:
+    """Run one read-only DuckDB statement over the workspace's tables: classes, methods, fields, calls,
+    edges, field_refs, type_refs, strings, numbers, annotations, entries and more. SHOW TABLES lists them
+    and DESCRIBE gives the columns of one.
+
+    Args:
+        sql: Such as: select caller from calls where callee_name = 'exec'.
+        timeout: Seconds.
+    """
+    from jarlab.analysis.sql import run_sql
+
+    # The row after the page tells whether there are more.
+    first, most = (0, None) if budget == UNLIMITED else (offset, limit + 1)
+    table = run_sql(workspace.snapshot, sql, offset=first, limit=most, timeout=timeout)
+    return Rows({"rows": table_rows(table)}, {"columns": table.column_names}, limit, first)
+
+
+def table_rows(table: pa.Table) -> Iterator[tuple[Any, ...]]:
+    for batch in table.to_batches(_ROWS_AT_ONCE):
+        yield from zip(*map(_values, batch.columns), strict=True)
+
+
+def _values(column: pa.Array) -> list[Any]:
+    import pyarrow as pa
+
+    try:
+        return list(column.to_pylist())
+    except (OverflowError, ValueError):  # A date beyond Python's range, such as 'infinity'.
+        return list(column.cast(pa.string()).to_pylist())

@@ -1,0 +1,196 @@
+"""The `workspace` group, and the two resources."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import TYPE_CHECKING, Literal
+
+from jarlab.ops import Count, Data, Effect, Rows, Source, operation, subjects
+from jarlab.ops.parameters import Library
+from jarlab.paging import plain
+from jarlab.symbols import package_of
+
+if TYPE_CHECKING:
+    from jarlab.workspace import Workspace
+
+_MOST_PACKAGES = 10
+
+_survey: ContextVar[list[Data] | None] = ContextVar("survey", default=None)
+
+
+@operation(group="workspace", title="Open an archive", effect=Effect.OPENS, open_world=True)
+def open_jar(
+    path: Source | list[Source],
+    libs: list[Library] | None = None,
+    release: Count | None = None,
+    name: str | None = None,
+) -> Data:
+    """Open an archive as the current workspace, in the analyst's notebook if one is attached.
+
+    Args:
+        path: A jar, war, ear, aar, jmod, class file or class directory, a.jar!nested.jar, Maven coordinates
+            group:artifact:version, or a list of these.
+        libs: Archives that help to resolve names but are not listed; maven for the declared dependencies.
+        release: The Java release to read a multi-release jar for. Default: the newest.
+        name: What to call the workspace.
+    """
+    workspace = subjects.open_source(path, libs or [], release, name)
+    try:
+        return _summary(workspace)
+    except BaseException:
+        workspace.close()  # The caller never learns its id.
+        raise
+
+
+@operation(group="workspace", title="Close a workspace", effect=Effect.CLOSES)
+def close_workspace(workspace: Workspace) -> Data:
+    """Close a workspace, for the analyst too."""
+    from jarlab.workspace import registry
+
+    workspace.close()
+    current = registry.current()
+    return {"closed": workspace.name, "current": current.id if current else None}
+
+
+@operation(group="workspace", title="Switch workspace", effect=Effect.NAVIGATES)
+def switch_workspace(workspace_id: str) -> Data:
+    """Make a workspace the current one, and join the notebook that holds it.
+
+    Args:
+        workspace_id: From list_workspaces.
+    """
+    from jarlab.workspace import registry
+
+    workspace = registry.get(workspace_id)
+    registry.make_current(workspace)
+    return {"workspaceId": workspace.id, "name": workspace.name}
+
+
+@operation(group="workspace", title="List workspaces", effect=Effect.READS)
+def list_workspaces() -> Rows:
+    """List the open workspaces, with the kernel and notebook that hold each."""
+    survey = _survey.get()
+    return Rows({"workspaces": held_here() if survey is None else survey})
+
+
+@operation(group="workspace", title="List classes", effect=Effect.READS)
+def list_classes(workspace: Workspace, filter: str | None = None, limit: Count = 500) -> Rows:
+    """List the workspace's classes by name.
+
+    Args:
+        filter: Part of the name, in any case, or a pattern with * for the whole name.
+    """
+    from fnmatch import fnmatchcase
+
+    names = _sorted_names(workspace)
+    if filter:
+        wanted = filter.replace("/", ".").lower()
+        if "*" in wanted:
+            names = [name for name in names if fnmatchcase(name.lower(), wanted)]
+        else:
+            names = [name for name in names if wanted in name.lower()]
+    return Rows({"classes": names}, {"totalMatched": len(names)}, limit)
+
+
+@operation(group="workspace", title="Describe a class", effect=Effect.READS)
+def get_class_info(workspace: Workspace, class_name: str) -> Rows:
+    """Give a class's supertypes, fields and methods. It may be a class of the JDK or of a library.
+
+    Args:
+        class_name: A full or a simple name.
+    """
+    from jarlab.formats.access import words
+    from jarlab.index.declaration import read_declaration
+    from jarlab.index.resolver import resolve_class
+
+    snapshot = workspace.snapshot
+    name = resolve_class(snapshot, class_name)
+    # Reading a corrupt class again is what tells why it has no declaration.
+    declared = snapshot.declaration(name) or read_declaration(snapshot.class_bytes(name))
+    location = snapshot.locate(name) or snapshot.locate_library(name)
+    facts = {
+        "name": name,
+        "access": words(declared.access, "class"),
+        "superclass": declared.superclass,
+        "interfaces": declared.interfaces,
+        "archive": location.archive.label if location else None,
+    }
+
+    def members(kind: Literal["field", "method"], flags: dict[tuple[str, str], int]) -> Iterator[Data]:
+        for (member, descriptor), access in flags.items():
+            yield {"name": member, "descriptor": descriptor, "access": words(access, kind)}
+
+    return Rows(
+        {"fields": members("field", declared.fields), "methods": members("method", declared.methods)}, facts
+    )
+
+
+def held_here() -> list[Data]:
+    """This process's rows in `list_workspaces`."""
+    from jarlab.workspace import registry
+
+    current = registry.current()
+    return [
+        {
+            "workspaceId": each.id,
+            "name": plain(each.name),
+            "current": each is current,
+            "kernel": None,
+            "notebook": None,
+        }
+        for each in registry.workspaces()
+    ]
+
+
+@contextmanager
+def surveyed(rows: list[Data]) -> Iterator[None]:
+    """Have `list_workspaces` answer with `rows`: only the link can see into other processes."""
+    token = _survey.set(rows)
+    try:
+        yield
+    finally:
+        _survey.reset(token)
+
+
+def _summary(workspace: Workspace) -> Data:
+    snapshot = workspace.snapshot
+    names = snapshot.class_names()
+    return {
+        "workspaceId": workspace.id,
+        "name": workspace.name,
+        "archives": len(snapshot.archives),
+        "classes": len(names),
+        "problems": len(snapshot.table("problems")),
+        "largestPackages": dict(Counter(map(package_of, names)).most_common(_MOST_PACKAGES)),
+    }
+
+
+def _sorted_names(workspace: Workspace) -> list[str]:
+    snapshot = workspace.snapshot
+    return snapshot.cached("sorted class names", lambda: sorted(snapshot.class_names()))
+
+
+def _workspace_resource(workspace: Workspace) -> Data:
+    """The current workspace: its name, size and largest packages."""
+    return _summary(workspace) | {"selection": workspace.selection}
+
+
+def _classes_resource(workspace: Workspace) -> Data:
+    """The name of every class in the current workspace."""
+    return {"workspaceId": workspace.id, "classes": _sorted_names(workspace)}
+
+
+RESOURCES: dict[str, Callable[[Workspace], Data]] = {
+    "jarlab://workspace": _workspace_resource,
+    "jarlab://classes": _classes_resource,
+}
+
+
+def read_resource(uri: str) -> Data:
+    from jarlab.workspace import registry
+
+    contents: Data = plain(RESOURCES[uri](registry.get()))
+    return contents

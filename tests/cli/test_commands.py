@@ -1,0 +1,112 @@
+import json
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import jarlab
+from jarlab.cli import main
+from jarlab.cli.tools import parser_for
+from jarlab.formats.scan import COMPILED
+from jarlab.ops.registry import find, operations
+from tests.support.mcp import JARLAB
+from tests.support.shop import make_shop
+
+
+@pytest.fixture
+def command(tmp_path, monkeypatch, capsys):
+    """Runs a command line in a folder that holds shop.jar."""
+    make_shop(tmp_path / "shop.jar")
+    monkeypatch.chdir(tmp_path)
+    before = jarlab.workspaces()
+    yield lambda line: (main(shlex.split(line)), *capsys.readouterr())
+    for workspace in set(jarlab.workspaces()) - set(before):
+        workspace.close()
+
+
+def test_a_query_prints_a_table(command):
+    status, out, _ = command("query shop.jar 'select name, kind from classes order by 1 desc limit 2'")
+    assert (status, out.splitlines()) == (
+        0,
+        ["name         kind", "-----------  ---------", "shop.Shop    class", "shop.Priced  interface"],
+    )
+
+
+def test_a_result_is_whole_unless_a_limit_is_given(command):
+    line = "query shop.jar 'select * from range(5000)'"
+    assert json.loads(command(f"{line} --json")[1])["rows"] == [[n] for n in range(5000)]
+    _, out, err = command(f"{line} --limit 2 --offset 7")
+    assert out.split()[2:] == ["7", "8"]
+    assert '"offset":9' in err
+
+
+def test_control_characters_are_escaped_except_in_json(command):
+    assert "\\x1b[2Jbanner" in command("search-code shop.jar banner")[1]
+    assert json.loads(command("search_code --json shop.jar banner")[1])["hits"][0]["match"] == "\x1b[2Jbanner"
+    assert "\x1b" not in command("get-class-info shop.jar '\x1b[2JX'")[2]
+    assert json.loads(command("search-code shop.jar BANNER --no-ignore-case --json")[1])["hits"] == []
+
+
+@pytest.mark.parametrize(
+    ("line", "status", "said"),
+    [
+        ("get-class-info shop.jar Bok", 1, "CLASS_NOT_FOUND"),
+        ("list-classes missing.jar", 1, "FILE_NOT_FOUND"),
+        ("list-classes shop.jar --limit many", 2, "whole number"),
+        ("list-classes @", 1, "NO_WORKSPACE"),
+        ("open-jar shop.jar", 1, "No notebook"),
+        ("list-clases shop.jar", 2, "list-classes"),
+        ("docter", 2, "doctor"),
+        ("mcp --enable jars", 2, "Did you mean jar?"),
+    ],
+)
+def test_a_failure_goes_to_stderr(command, line, status, said):
+    result = command(line)
+    assert result[:2] == (status, "")
+    assert said in result[2]
+
+
+def test_the_fence_holds_for_commands(command, tmp_path, monkeypatch):
+    monkeypatch.setenv("JARLAB_ALLOW", str(tmp_path / "other"))
+    assert json.loads(command("list-classes shop.jar --json")[2])["code"] == "NOT_ALLOWED"
+
+
+def test_every_tool_is_a_command_with_help(command):
+    overview = command("--help")[1]
+    for name, operation in operations().items():
+        assert name.replace("_", "-") in overview
+        assert "--json" in parser_for(operation).format_help()
+
+
+def test_the_manuals_examples_parse():
+    page = (Path(__file__).parents[2] / "docs" / "cli.md").read_text(encoding="utf-8")
+    examples = re.findall(r"^jarlab (\S+)([^|\n]*)", page, re.MULTILINE)
+    assert len(examples) > 3
+    for name, rest in examples:
+        parser_for(find(name.replace("-", "_"))).parse_intermixed_args(shlex.split(rest))
+
+
+def test_doctor(command):
+    report = json.loads(command("doctor --json")[1])
+    assert (report["scanner"] == "compiled") == COMPILED
+    assert Path(report["java"]["home"], "release").exists()
+    assert report["kernels"] == []
+
+
+def test_one_class_is_described_without_the_heavy_libraries(tmp_path):
+    code = "import sys; from jarlab.cli import main; main(sys.argv[1:]); print(*sys.modules)"
+    words = ["get-class-info", make_shop(tmp_path / "shop.jar"), "shop.Book"]
+    printed = subprocess.check_output([sys.executable, "-c", code, *words], text=True).split()
+    assert "shop.Item" in printed
+    assert not {"asyncio", "duckdb", "mcp", "numpy", "pandas", "pyarrow", "pydantic"} & set(printed)
+
+
+def test_a_reader_that_stops_early_is_no_error(tmp_path):
+    words = ["query", make_shop(tmp_path / "shop.jar"), "select * from range(50000)"]
+    with subprocess.Popen([*JARLAB, *words], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stdout.readline()
+        process.stdout.close()
+        assert (process.stderr.read(), process.wait()) == (b"", 0)

@@ -1,0 +1,2 @@
+from tests.support.mcp import lab  # noqa: F401
+from tests.support.shop import shop  # noqa: F401
