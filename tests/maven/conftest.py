@@ -7,6 +7,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
+from tests.support.caches import empty_home
+
 
 class Repository(ThreadingHTTPServer):
     """A Maven repository on loopback. A file is bytes, an HTTP status, or a function of the handler."""
@@ -66,14 +68,7 @@ class Handler(BaseHTTPRequestHandler):
 
 @pytest.fixture
 def home(tmp_path, monkeypatch):
-    """A user with empty caches."""
-    for variable in ("M2_REPO", "GRADLE_USER_HOME"):
-        monkeypatch.delenv(variable, raising=False)
-    for variable in ("HOME", "USERPROFILE"):
-        monkeypatch.setenv(variable, str(tmp_path))
-    monkeypatch.setenv("COURSIER_CACHE", str(tmp_path / "coursier"))
-    monkeypatch.setenv("JARLAB_HOME", str(tmp_path / "jarlab"))
-    return tmp_path
+    return empty_home(tmp_path, monkeypatch)
 
 
 @pytest.fixture

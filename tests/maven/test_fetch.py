@@ -5,9 +5,11 @@ import threading
 
 import pytest
 
+import jarlab
 from jarlab import maven, progress
 from jarlab.errors import Cancelled, LimitExceeded, WriteFailed
 from jarlab.maven import ArtifactNotFound, DownloadFailed
+from tests.support.caches import place
 
 SHOP = "com.acme:shop:1.0"
 PLACES = [
@@ -17,12 +19,6 @@ PLACES = [
     "coursier/https/repo.example/content/releases/com/acme/shop/1.0/shop-1.0.jar",
     "jarlab/cache/downloads/maven2/com/acme/shop/1.0/shop-1.0.jar",
 ]
-
-
-def place(path, data=b"local"):
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(data)
-    return path
 
 
 def left_in_cache(home):
@@ -66,8 +62,8 @@ def test_an_aar_and_its_sources(repository):
 
 def test_a_relocated_artifact_is_followed(repository):
     repository.publish("org.acme:shop:1.0")
-    moved = "<distributionManagement><relocation><groupId>org.acme</groupId></relocation></distributionManagement>"
-    repository.publish(SHOP, moved, "pom")
+    moved = "<relocation><groupId>org.acme</groupId></relocation>"
+    repository.publish(SHOP, f"<distributionManagement>{moved}</distributionManagement>", "pom")
     assert str(maven.coordinates_of(maven.fetch(SHOP))) == "org.acme:shop:1.0"
 
 
@@ -205,3 +201,12 @@ def test_two_processes_fetch_at_once(repository, home):
     command = [sys.executable, "-c", f"from jarlab import maven; maven.fetch({SHOP!r})"]
     assert [process.wait() for process in [subprocess.Popen(command) for _ in range(2)]] == [0, 0]
     assert [file.read_bytes() for file in (home / "jarlab").rglob("*") if file.is_file()] == [data]
+
+
+def test_coordinates_open_as_a_workspace(repository):
+    declared = "<groupId>com.acme</groupId><artifactId>money</artifactId><version>2</version>"
+    repository.publish("com.acme:money:2")
+    repository.publish(SHOP, f"<dependencies><dependency>{declared}</dependency></dependencies>")
+    with jarlab.open(SHOP, libs="maven") as workspace:
+        assert workspace.read("name.txt").startswith(SHOP.encode())
+        assert [library.label for library in workspace.snapshot.classpath.libs] == ["money-2.jar"]

@@ -1,0 +1,1 @@
+"""Short answers about an archive, as the `jar_*` tools give them."""
