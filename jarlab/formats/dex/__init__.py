@@ -1,0 +1,1 @@
+"""One DEX file, read on demand."""
