@@ -11,7 +11,6 @@ from jarlab.formats import mutf8
 from jarlab.sources.java_literals import visible
 
 T = TypeVar("T")
-TEXT_SIZE = settings.Limit("JARLAB_MAX_TEXT_SIZE", 64 << 20, "characters")
 
 
 def comment_lines(text: str) -> list[str]:
@@ -35,13 +34,13 @@ class CodeWriter:
         self._parts: list[str] = []
         self._spans: list[Span] = []
         self._length = 0
-        self._limit = TEXT_SIZE.value
+        self._limit = settings.TEXT_SIZE.value
 
     def write(self, text: str) -> None:
         self._parts.append(text)
         self._length += len(text)
         if self._length > self._limit:
-            raise TEXT_SIZE.exceeded("The text of this class")
+            raise settings.TEXT_SIZE.exceeded("The text of this class")
 
     def symbol(self, text: str, symbol_id: str, declaration: bool = False) -> None:
         self._spans.append(Span(self._length, self._length + len(text), mutf8.shown(symbol_id), declaration))
