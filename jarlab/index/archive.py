@@ -9,7 +9,10 @@ from typing import NamedTuple
 
 from jarlab.errors import BadArchive
 from jarlab.formats.containers import Container
+from jarlab.formats.containers.detect import SingleDex
+from jarlab.formats.containers.files import SingleFile
 from jarlab.formats.manifest import MANIFEST_NAME, Manifest
+from jarlab.index import apps
 
 # Where Spring Boot jars, wars and jmods keep their classes.
 _ROOTS = ("BOOT-INF/classes/", "WEB-INF/classes/", "", "classes/")
@@ -56,15 +59,47 @@ class Archive:
     @cached_property
     def is_loose_class(self) -> bool:
         """Whether this is one class file, whose file name need say nothing about it."""
-        from jarlab.formats.containers.files import SingleFile
+        return isinstance(self.container, SingleFile) and not self.is_loose_dex
 
-        return isinstance(self.container, SingleFile)
+    @property
+    def is_loose_dex(self) -> bool:
+        return isinstance(self.container, SingleDex)
+
+    @cached_property
+    def packaging(self) -> apps.Packaging | None:
+        """Which kind of Android package this is, if any. Each has a manifest."""
+        return None if isinstance(self.container, SingleFile) else apps.packaging(self.container)
+
+    @property
+    def is_android(self) -> bool:
+        return self.packaging is not None or bool(self.dex_entries)
+
+    @cached_property
+    def modules(self) -> list[str]:
+        """The folders of an aab's modules, `base` first."""
+        return apps.bundle_modules(self.container) if self.packaging == "aab" else []
+
+    @cached_property
+    def dex_entries(self) -> list[int]:
+        """The entries that Android would load as DEX, in its order."""
+        if self.is_loose_dex:
+            return [0]
+        if self.is_loose_class or self.packaging == "aar":
+            return []
+        if self.packaging or self.class_entries:
+            return apps.multidex_entries(self.container, [f"{name}/dex/" for name in self.modules] or [""])
+        # With no manifest and no classes, as in a folder of dumps, the DEX files are the point.
+        names = self.container.names
+        found = {name: index for index, name in enumerate(names) if name.endswith(".dex")}
+        return [found[name] for name in sorted(found, key=lambda name: (name.count("/"), len(name), name))]
 
     @cached_property
     def class_entries(self) -> list[int]:
         """Every entry that claims to hold a class, shadowed ones too."""
         if self.is_loose_class:
             return [0]
+        if self.is_loose_dex or self.packaging in ("apk", "aab"):
+            return []
         sizes = self.container.sizes
         return [
             index
@@ -96,6 +131,8 @@ class Archive:
 
     def places(self, class_name: str) -> list[int]:
         """The entries in which a class loader would look for the class, in its order."""
+        if not self.class_entries:
+            return []
         path = class_name.replace(".", "/")
         found = (
             self.container.find(root + path + suffix) for root in self.roots for suffix in _CLASS_SUFFIXES
@@ -130,6 +167,11 @@ class Location(NamedTuple):
     @property
     def size(self) -> int:
         return self.archive.container.sizes[self.position]
+
+    @property
+    def is_dex(self) -> bool:
+        """Whether Android would load it as DEX."""
+        return self.position in self.archive.dex_entries
 
     def read(self) -> bytes:
         return self.archive.container.read(self.position)

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import re
 
+from jarlab.index.apps import installed_together
 from jarlab.index.archive import Archive
 
-ARCHIVE_SUFFIXES = (".jar", ".war", ".ear", ".rar", ".aar", ".zip", ".jmod")
+ARCHIVE_SUFFIXES = (".jar", ".war", ".ear", ".rar", ".aar", ".zip", ".jmod", ".apk")
 
 _LIBRARY_FOLDERS = ("BOOT-INF/lib/", "WEB-INF/lib/", "WEB-INF/lib-provided/")
 _AAR_CODE = re.compile(r"classes\.jar|libs/[^/]+\.jar")
@@ -20,7 +21,8 @@ def bundled_entries(archive: Archive) -> list[int]:
         for index, name in enumerate(container.names)
         if name[-5:].lower().endswith(ARCHIVE_SUFFIXES) and not archive.is_loose_class
     }
-    if not nested:
+    # What an app carries among its assets is not on its class path.
+    if not nested or archive.is_loose_dex or archive.packaging in ("apk", "aab"):
         return []
     if "classes.jar" in nested and container.find("AndroidManifest.xml") is not None:
         return [nested[name] for name in sorted(nested) if _AAR_CODE.fullmatch(name)]
@@ -32,5 +34,7 @@ def bundled_entries(archive: Archive) -> list[int]:
     is_web = any(name.startswith(("WEB-INF/", "BOOT-INF/")) for name in container.names)
     # An ear, a distribution zip and a folder of jars have no code of their own: the jars are the point.
     if container.find("META-INF/application.xml") is not None or not (archive.class_entries or is_web):
-        return list(nested.values())
+        apks = [name for name in nested if name.lower().endswith(".apk")]
+        others = [index for name, index in nested.items() if not name.lower().endswith(".apk")]
+        return [nested[name] for name in installed_together(container, apks)] + others if apks else others
     return libraries

@@ -37,6 +37,8 @@ def entry_kind(location: Location) -> Kind:
     """By its suffix, and by its content where the suffix says nothing."""
     if location.archive.is_loose_class:
         return "class"
+    if location.archive.is_loose_dex:
+        return "dex"
     if kind := _KIND_BY_SUFFIX.get(location.name.rpartition(".")[2].lower()):
         return kind
     try:

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from jarlab import settings
-from jarlab.errors import BadArchive, EntryNotFound, FileNotFound, InvalidParams, did_you_mean
+from jarlab.errors import BadArchive, EntryNotFound, FileNotFound, InvalidParams, Unsupported, did_you_mean
 from jarlab.formats.containers import Container, Problem
 from jarlab.formats.containers.blob import FileBlob
 from jarlab.formats.containers.detect import open_container
@@ -90,11 +90,12 @@ class Opener:
     def _collect(self, archive: Archive, depth: int, archives: list[Archive]) -> None:
         archives.append(archive)
         sizes, largest = archive.container.sizes, settings.ENTRY_SIZE.value
-        self._spend(sum(sizes[index] for index in archive.class_entries if sizes[index] <= largest), archive)
+        code = archive.class_entries + archive.dex_entries
+        self._spend(sum(sizes[index] for index in code if sizes[index] <= largest), archive)
         for index in bundled_entries(archive):
             try:
                 nested = self._open_entry(archive, index, depth + 1)
-            except BadArchive as error:
+            except (BadArchive, Unsupported) as error:
                 archive.container.problems[
                     Problem(archive.container.names[index], error.code, error.message)
                 ] = None

@@ -6,11 +6,12 @@ import threading
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
-from jarlab.errors import BadArchive, BadClass, ClassNotFound, LimitExceeded
+from jarlab.errors import BadArchive, BadClass, ClassNotFound, LimitExceeded, Unsupported
 from jarlab.formats.classfile import ClassFile
 from jarlab.index.archive import Archive, Location
 from jarlab.index.classpath import ClassPath
 from jarlab.index.declaration import Declaration, dotted, read_declaration
+from jarlab.index.dexfiles import Definition, DexFiles, LoadedDex
 from jarlab.index.platform import platform_class
 from jarlab.progress import check_cancelled
 
@@ -39,6 +40,35 @@ class Snapshot:
     @property
     def name(self) -> str:
         return self.classpath.name
+
+    @property
+    def is_android(self) -> bool:
+        """Whether a listed archive is DEX or an Android package, so that the platform is Android's."""
+        return self.cached("is android", lambda: any(archive.is_android for archive in self.archives))
+
+    @property
+    def android_packages(self) -> list[Archive]:
+        """The archives that have an Android manifest. A base APK comes before its splits."""
+        return [archive for archive in self.archives if archive.packaging]
+
+    @property
+    def dex_files(self) -> list[LoadedDex]:
+        """By file id."""
+        return self._dex.files
+
+    def dex_definitions(self, class_name: str) -> list[Definition]:
+        """Every definition of the class in the listed DEX files, in load order. It never scans."""
+        return self._dex.definitions.get(class_name, [])
+
+    def locate_dex(self, class_name: str) -> Definition | None:
+        """Where a listed class, or else one in `libs`, is defined. None unless it is loaded from a DEX."""
+        for holder in (self, self._libraries):
+            if holder.dex_definitions(class_name):
+                location = holder.locate(class_name)
+                found = (one for one in holder.dex_definitions(class_name) if one.dex.location == location)
+                definition = next(found, None)
+                return definition if holder is self or not self.locate(class_name) else None
+        return None
 
     def cached(self, key: Hashable, build: Callable[[], T]) -> T:
         """`build()`, run once however many threads ask. If it fails, the next caller tries again."""
@@ -77,7 +107,7 @@ class Snapshot:
         if self.is_scanned:
             return self.class_names()
         names = (name for archive in self.archives for name in archive.names_by_path())
-        return self.cached("names by path", lambda: list(dict.fromkeys(names)))
+        return self.cached("names by path", lambda: list(dict.fromkeys([*names, *self._dex.definitions])))
 
     def locate(self, class_name: str) -> Location | None:
         """The entry that a listed class is loaded from. `module-info` is found too."""
@@ -90,18 +120,25 @@ class Snapshot:
 
     def locate_library(self, class_name: str) -> Location | None:
         """The entry in `libs` that holds the class."""
-        libraries = self.cached("libs", lambda: Snapshot(self.classpath, self.classpath.libs))
+        libraries = self._libraries
         if any(archive.is_loose_class for archive in libraries.archives):
             return libraries.locate(class_name)
         return libraries.locate_by_path(class_name)
 
     def find_class_bytes(self, class_name: str) -> bytes | None:
-        """The class file from the listed archives, else from `libs`, else from the JDK."""
+        """The class file from the listed archives, else from `libs`, else from the platform. DEX has none."""
         location = self.locate(class_name) or self.locate_library(class_name)
-        return location.read() if location else platform_class(class_name)
+        if location is None:
+            return platform_class(class_name)
+        return None if location.is_dex else location.read()
 
     def class_bytes(self, class_name: str) -> bytes:
         data = self.find_class_bytes(class_name)
+        if data is None and self.locate_dex(class_name):
+            raise Unsupported(
+                f"{class_name} is DEX code, and this needs a class file.",
+                "Its tables, outline, smali and source can be read all the same.",
+            )
         if data is None:
             raise ClassNotFound(f"No class {class_name} in {self.name}.")
         return data
@@ -124,6 +161,21 @@ class Snapshot:
     def read(self, entry: str) -> bytes:
         return self.classpath.entry(entry).read()
 
+    @property
+    def _dex(self) -> DexFiles:
+        return self.cached("dex files", lambda: DexFiles(self.archives))
+
+    @property
+    def _libraries(self) -> Snapshot:
+        return self.cached("libs", lambda: Snapshot(self.classpath, self.classpath.libs))
+
+    def _dex_holder(self, class_name: str) -> Snapshot | None:
+        """This snapshot or that of `libs`, whichever loads the class from a DEX."""
+        definition = self.locate_dex(class_name)
+        if definition is None:
+            return None
+        return self if definition.dex.location.archive in self.archives else self._libraries
+
     def _scan(self) -> Facts:
         from jarlab.index.scanning import scan
 
@@ -132,6 +184,9 @@ class Snapshot:
     def _declare(self, class_name: str) -> Declaration | None:
         if self.is_scanned and class_name in self.facts.class_rows:
             return self.facts.declaration(self.facts.class_rows[class_name])
+        if holder := self._dex_holder(class_name):
+            row = holder.facts.class_rows.get(class_name)
+            return None if row is None else holder.facts.declaration(row)
         try:
             data = self.find_class_bytes(class_name)
             return None if data is None else read_declaration(data)
@@ -149,4 +204,7 @@ class Snapshot:
                         return location
                 except (BadArchive, BadClass, LimitExceeded):
                     corrupt = corrupt or location
+            for definition in self.dex_definitions(class_name) if archive.dex_entries else ():
+                if definition.dex.location.archive is archive:
+                    return definition.dex.location
         return corrupt

@@ -8,13 +8,14 @@ from jarlab.formats.containers.blob import Blob
 from jarlab.formats.containers.files import SingleFile
 from jarlab.formats.containers.zip import Zip
 from jarlab.formats.containers.zipdirectory import LOCAL_SIGNATURE, locate
+from jarlab.formats.dexheader import DEX_MAGIC, header_offsets, refuse_optimized
 
 CLASS_MAGIC = b"\xca\xfe\xba\xbe"
 JMOD_MAGIC = b"JM\1\0"
 
 _DOWNLOAD_AGAIN = "Copy or download it again."
 _UNPACK = "Unpack it, and open what is inside."
-_WHAT_OPENS = "Give a jar or another zip, a class file, or a directory of classes."
+_WHAT_OPENS = "Give a jar, an APK or another zip, a class or DEX file, or a directory of classes."
 
 _OTHER_FORMATS = {
     b"version https://git-lfs": ("a Git LFS pointer", "Run `git lfs pull` to get the file itself."),
@@ -32,13 +33,22 @@ _OTHER_FORMATS = {
 }
 
 
+class SingleDex(SingleFile):
+    """A DEX file by itself."""
+
+
 def open_container(blob: Blob, label: str, name: str) -> Container:
-    """`name` is the file's own, and names the entry where the file is a single class."""
+    """`name` is the file's own, and names the entry where the file is a single class or DEX."""
     head = blob.read(0, 1024)
     if is_class_file(head):
         return SingleFile(blob, label, name)
+    if head.startswith(DEX_MAGIC):
+        single = SingleDex(blob, label, name)
+        header_offsets(single.read(0), label)
+        return single
     extent = locate(blob)
     if extent is None:
+        refuse_optimized(blob.read(0, 4096), label)
         what, suggestion = _describe(head, blob)
         raise BadArchive(f"{label} is {what}.", suggestion)
     return Zip(blob, extent, label)
