@@ -20,9 +20,9 @@ from jarlab.jvm.runtime import Runtime
 
 _OPTIONS_SETTING = "JARLAB_JVM_OPTIONS"
 _OPTIONS = (
-    "-XX:+UseParallelGC",
     "-XX:-UsePerfData",  # It would write to the temporary directory, and a kill would leave that behind.
     "-XX:-CreateCoredumpOnCrash",
+    "-XX:ReservedCodeCacheSize=240m",  # With one compiler the default is only 48 MB.
     "-Xss16m",
     "-Djava.awt.headless=true",
     # Generated names must not depend on how the user's language changes case.
@@ -32,6 +32,7 @@ _OPTIONS = (
 # These are meant for the user's own programs: a debugger's port, an agent, a tiny heap.
 _FOREIGN_VARIABLES = ("CLASSPATH", "JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS", "JDK_JAVA_OPTIONS")
 _LOG_TAIL = 600
+_FEW_PROCESSORS = 4
 
 
 class WorkerDied(JarlabError):
@@ -129,8 +130,18 @@ def launch_of(runtime: Runtime) -> tuple[str, ...]:
         chosen = shlex.split(settings.text(_OPTIONS_SETTING) or "", posix=sys.platform != "win32")
     except ValueError as error:
         raise InvalidParams(f"{_OPTIONS_SETTING} cannot be split into options: {error}.") from error
-    own_collector = any(option.startswith("-XX:+Use") and option.endswith("GC") for option in chosen)
-    return (str(runtime.jvm_library), *_OPTIONS[own_collector:], *chosen)
+    options = list(_OPTIONS)
+    if not any(option.startswith("-XX:+Use") and option.endswith("GC") for option in chosen):
+        # Engines make short-lived garbage, for which an unbounded young generation takes gigabytes.
+        options += "-XX:+UseParallelGC", f"-XX:MaxNewSize={min(64 * processors(), 768)}m"
+    if processors() <= _FEW_PROCESSORS:
+        # The optimising compiler takes more time from the engines than it gives back.
+        options.append("-XX:TieredStopAtLevel=1")
+    return (str(runtime.jvm_library), *options, *chosen)
+
+
+def processors() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _environment() -> dict[str, str]:

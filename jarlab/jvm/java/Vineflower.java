@@ -14,6 +14,7 @@ import java.util.regex.Pattern;
 import org.jetbrains.java.decompiler.code.CodeConstants;
 import org.jetbrains.java.decompiler.code.Instruction;
 import org.jetbrains.java.decompiler.main.ClassesProcessor;
+import org.jetbrains.java.decompiler.main.ClassesProcessor.ClassNode;
 import org.jetbrains.java.decompiler.main.DecompilerContext;
 import org.jetbrains.java.decompiler.main.Fernflower;
 import org.jetbrains.java.decompiler.main.extern.IContextSource;
@@ -25,6 +26,8 @@ import org.jetbrains.java.decompiler.struct.ContextUnit;
 import org.jetbrains.java.decompiler.struct.StructClass;
 import org.jetbrains.java.decompiler.struct.StructContext;
 import org.jetbrains.java.decompiler.struct.StructMethod;
+import org.jetbrains.java.decompiler.struct.attr.StructGeneralAttribute;
+import org.jetbrains.java.decompiler.struct.attr.StructInnerClassesAttribute;
 import org.jetbrains.java.decompiler.struct.gen.FieldDescriptor;
 import org.jetbrains.java.decompiler.struct.gen.MethodDescriptor;
 import org.jetbrains.java.decompiler.util.TextBuffer;
@@ -68,6 +71,7 @@ public final class Vineflower extends Decompiler {
             showDisguisedMembers(context);
             ClassesProcessor processor = DecompilerContext.getClassProcessor();
             processor.loadClasses(null);
+            introduceInnerClassesOfOthers(context, processor);
             StructClass root = context.getClass(nest.get(0));
             processor.processClass(root);
             // Writing discards the wrappers, and may itself give up on a method.
@@ -106,6 +110,25 @@ public final class Vineflower extends Decompiler {
         }
     }
 
+    /** Without a node for an inner class, its outer instance would be printed as an argument of "new". */
+    private static void introduceInnerClassesOfOthers(StructContext context, ClassesProcessor processor) {
+        for (StructClass owner : context.getOwnClasses()) {
+            StructInnerClassesAttribute table = owner.getAttribute(StructGeneralAttribute.ATTRIBUTE_INNER_CLASSES);
+            for (var entry : table == null ? List.<StructInnerClassesAttribute.Entry>of() : table.getEntries()) {
+                boolean inner = entry.enclosingName != null && (entry.accessFlags & CodeConstants.ACC_STATIC) == 0;
+                StructClass other = inner && entry.simpleName != null ? context.getClass(entry.innerName) : null;
+                if (other != null && !other.isOwn()) {
+                    var node = new ClassNode(ClassNode.Type.MEMBER, other);
+                    node.simpleName = entry.simpleName;
+                    node.access = entry.accessFlags;
+                    StructClass outer = context.getClass(entry.enclosingName);
+                    node.parent = new ClassNode(ClassNode.Type.ROOT, outer == null ? other : outer);
+                    processor.getMapRootClasses().putIfAbsent(entry.innerName, node);
+                }
+            }
+        }
+    }
+
     private static boolean onlyForwards(StructClass owner, StructMethod method) throws IOException {
         if (!method.containsCode()) {
             return true;
@@ -121,7 +144,7 @@ public final class Vineflower extends Decompiler {
 
     private static List<MethodWrapper> methodsOf(ClassesProcessor processor) {
         List<MethodWrapper> methods = new ArrayList<>();
-        for (ClassesProcessor.ClassNode node : processor.getMapRootClasses().values()) {
+        for (ClassNode node : processor.getMapRootClasses().values()) {
             if (node.getWrapper() != null) {
                 methods.addAll(node.getWrapper().getMethods());
             }

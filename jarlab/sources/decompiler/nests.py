@@ -1,0 +1,95 @@
+"""Which class files were compiled from one top-level class."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING, NamedTuple
+
+from jarlab.errors import BadArchive, BadClass, LimitExceeded
+from jarlab.formats import mutf8
+from jarlab.formats.classfile import ClassFile
+
+if TYPE_CHECKING:
+    from jarlab.index.snapshot import Snapshot
+
+
+class Links(NamedTuple):
+    internal_name: str
+    outer: str | None
+    mentioned: tuple[str, ...]
+    """The nested classes in its InnerClasses attribute, its own among them."""
+    worth_reading: bool
+    """False for the empty classes and switch tables that compilers make up."""
+
+
+class Nests:
+    """Names are symbol ids. Obfuscators leave attributes that contradict each other, or form cycles."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._snapshot = snapshot
+        self._links: dict[str, Links | None] = {}
+
+    @staticmethod
+    def of(snapshot: Snapshot) -> Nests:
+        return snapshot.cached("nests", lambda: Nests(snapshot))
+
+    def links(self, name: str) -> Links | None:
+        """None where the class is missing or unreadable."""
+        if name not in self._links:
+            data = find_bytes(self._snapshot, name)
+            try:
+                self._links[name] = _links(ClassFile(data)) if data else None
+            except (BadClass, LimitExceeded):
+                self._links[name] = None
+        return self._links[name]
+
+    def outermost(self, name: str) -> str:
+        chain = [name]
+        while (outer := self._outer(chain[-1])) is not None:
+            if outer in chain:
+                return name
+            chain.append(outer)
+        return chain[-1]
+
+    def members(self, root: str) -> list[str]:
+        """`root`, then the classes within it."""
+        found = [root]
+        for name in found:
+            links = self.links(name)
+            mentioned = dict.fromkeys(links.mentioned if links else ())
+            found += [inner for inner in mentioned if inner != root and self._outer(inner) == name]
+        return found
+
+    def _outer(self, name: str) -> str | None:
+        """Only an outer class that agrees counts, since a decompiler starts from there."""
+        links = self.links(name)
+        outer = self.links(links.outer) if links and links.outer else None
+        return links.outer if links and outer and name in outer.mentioned and links.outer != name else None
+
+
+def find_bytes(snapshot: Snapshot, name: str) -> bytes | None:
+    """To a decompiler, a class that cannot be read is one more that is missing."""
+    try:
+        return snapshot.find_class_bytes(name)
+    except (BadArchive, LimitExceeded):
+        return None
+
+
+def class_id(internal_name: str) -> str:
+    return mutf8.shown(internal_name.replace("/", "."))
+
+
+def _links(parsed: ClassFile) -> Links:
+    own = next((inner for inner in parsed.inner_classes if inner.name == parsed.name), None)
+    outer = own.outer if own else None
+    if own and not outer:
+        # Before Java 5 only its name tells where a local class stands.
+        enclosing = parsed.enclosing_method
+        outer = enclosing[0] if enclosing else re.sub(r"\$\d[^$]*$", "", parsed.name)
+    has_code = any(not method.name.startswith("<") for method in parsed.methods)
+    return Links(
+        parsed.name,
+        class_id(outer) if outer else None,
+        tuple(class_id(inner.name) for inner in parsed.inner_classes),
+        worth_reading=has_code or own is None or own.simple_name is not None,
+    )

@@ -1,0 +1,191 @@
+"""Writing the decompiled source of many classes into a directory."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from jarlab import atomic, progress
+from jarlab.errors import JarlabError, NotAllowed, WriteFailed
+from jarlab.maven import ArtifactNotFound, DownloadFailed
+from jarlab.sources.decompiler.base import Decompiled, Decompiler
+from jarlab.sources.decompiler.choice import choose
+from jarlab.sources.decompiler.layout import with_comments, with_static_blocks
+from jarlab.sources.decompiler.mending import mended
+from jarlab.sources.filenames import FileNames
+from jarlab.sources.listing import disassemble
+from jarlab.sources.splicing import comment
+from jarlab.symbols import Symbol
+
+if TYPE_CHECKING:
+    from jarlab.index.snapshot import Snapshot
+
+_BANNER = "// Exported by jarlab"
+
+
+class Failure(NamedTuple):
+    """A class, method or entry that has no Java in the export."""
+
+    symbol: str
+    code: str
+    message: str
+
+
+class Export(NamedTuple):
+    directory: Path
+    files: dict[str, Path]
+    """By the name of the class that each file holds."""
+    failures: list[Failure]
+
+    def __repr__(self) -> str:
+        return f"<Export of {len(self.files):,} files to {self.directory}, {len(self.failures):,} failures>"
+
+    def __fspath__(self) -> str:
+        return str(self.directory)
+
+
+def export_source(
+    snapshot: Snapshot,
+    directory: Path,
+    classes: Iterable[str] | None = None,
+    *,
+    engine: str | None = None,
+    overwrite: bool = False,
+) -> Export:
+    """One file for each top-level class. Only an earlier export's files are replaced, unless `overwrite`."""
+    groups: dict[tuple[Decompiler, ...], dict[str, None]] = {}
+    with progress.Task("Finding nested classes") as task:
+        for name in sorted(_every_class(snapshot) if classes is None else classes):
+            engines = choose(snapshot, name, engine).engines
+            groups.setdefault(engines, {})[engines[0].outermost(snapshot, name)] = None
+            task.advance()
+    try:
+        directory.mkdir(parents=True, exist_ok=True)
+    except (OSError, ValueError) as error:
+        reason = getattr(error, "strerror", None) or error
+        raise WriteFailed(f"Could not make the directory {directory}: {reason}.", "Name another.") from error
+    with progress.Task("Exporting source", sum(map(len, groups.values()))) as task:
+        exporter = _Exporter(snapshot, directory.resolve(), task, overwrite)
+        for engines, roots in groups.items():
+            exporter.export(list(roots), engines)
+    # An entry that the scan could not read has no class name to go by.
+    unread = [Failure(*problem) for _, problem in snapshot.facts.faults] if classes is None else []
+    failures = sorted(exporter.failures + unread)
+    return Export(exporter.directory, dict(sorted(exporter.files.items())), failures)
+
+
+def _every_class(snapshot: Snapshot) -> list[str]:
+    return [*snapshot.class_names(), *(["module-info"] if snapshot.locate("module-info") else [])]
+
+
+class _Exporter:
+    def __init__(
+        self,
+        snapshot: Snapshot,
+        directory: Path,
+        task: progress.Task,
+        overwrite: bool,
+    ) -> None:
+        self.directory = directory
+        self.files: dict[str, Path] = {}
+        self.failures: list[Failure] = []
+        self._snapshot, self._task, self._overwrite = snapshot, task, overwrite
+        self._comments = snapshot.comments
+        self._names = FileNames()
+        self._paths: dict[str, Path] = {}
+        self._left_out: set[str] = set()
+
+    def export(self, roots: list[str], engines: Sequence[Decompiler]) -> None:
+        while roots:
+            # Named in order and not as they finish, so that each export gives the same names.
+            self._paths |= {root: self.directory / self._names.path(root) for root in roots}
+            errors = self._attempt(roots, engines[0], engines[1:], {})
+            for fallback in engines[1:]:
+                # Where the other engine cannot be fetched, there is still the bytecode to write.
+                with suppress(DownloadFailed, ArtifactNotFound):
+                    errors = self._attempt(list(errors), fallback, (), errors)
+            for root, error in errors.items():
+                self._write_bytecode(root, error)
+            roots = self._still_missing(engines[0])
+            self._task.total = (self._task.total or 0) + len(roots)
+
+    def _attempt(
+        self,
+        roots: list[str],
+        engine: Decompiler,
+        others: Sequence[Decompiler],
+        earlier: Mapping[str, JarlabError],
+    ) -> dict[str, JarlabError]:
+        """Write what the engine can read, and give the first error of each root that is left."""
+        errors = {root: earlier[root] for root in roots if root in earlier}
+        flawed: dict[str, Decompiled] = {}
+
+        def receive(root: str, outcome: Decompiled | JarlabError) -> None:
+            if isinstance(outcome, JarlabError):
+                errors.setdefault(root, outcome)
+                return
+            errors.pop(root, None)
+            if outcome.failed:
+                flawed[root] = outcome
+            else:
+                self._write_text(root, outcome, earlier.get(root))
+
+        engine.many(self._snapshot, roots, receive, spans=bool(self._comments))
+        for root, text in flawed.items():
+            self._write_text(root, mended(self._snapshot, root, text, others), earlier.get(root))
+        return errors
+
+    def _still_missing(self, engine: Decompiler) -> list[str]:
+        """Nested classes that their outer class's text lacks get files of their own, outer ones first."""
+        missing = sorted(self._left_out - self._paths.keys())
+        self._left_out.clear()
+        return [name for name in missing if name.rpartition("$")[0] not in missing]
+
+    def _write_text(self, root: str, text: Decompiled, earlier: JarlabError | None) -> None:
+        code = with_comments(with_static_blocks(text.code), self._comments) if self._comments else text.code
+        notices = comment("\n".join([*([earlier.message] if earlier else []), *code.notices]))
+        self._write(root, f"{_BANNER}, decompiled by {code.origin}.\n{notices}{code.rstrip()}\n")
+        self._left_out.update(text.left_out)
+        reason = "No decompiler could read this method; its bytecode stands in a comment."
+        self.failures += (Failure(method, "ENGINE_FAILED", reason) for method in text.failed)
+
+    def _write_bytecode(self, root: str, error: JarlabError) -> None:
+        self.failures.append(Failure(root, error.code, error.message))
+        try:
+            listing = disassemble(self._snapshot, Symbol(root), self._comments)
+        except JarlabError:
+            self._task.advance()
+        else:
+            self._write(root, f"{_BANNER} as bytecode.\n{comment(error.message)}{comment(listing)}")
+
+    def _write(self, root: str, text: str) -> None:
+        path = self._paths[root]
+        try:
+            self._check(path)
+            atomic.write_bytes(path, text.encode(), durable=False)
+            self.files[root] = path
+        except (WriteFailed, NotAllowed) as error:
+            self.failures.append(Failure(root, error.code, str(error)))
+        self._task.advance()
+
+    def _check(self, path: Path) -> None:
+        if not Path(os.path.realpath(path.parent)).is_relative_to(self.directory):
+            raise NotAllowed(f"{path.parent} is a link that leads out of {self.directory}.")
+        if not self._overwrite and os.path.lexists(path) and not _exported_before(path):
+            raise WriteFailed(
+                f"{path} exists and does not come from an export, so it was kept.",
+                "Export to another directory, or pass overwrite.",
+            )
+
+
+def _exported_before(path: Path) -> bool:
+    if not os.path.isfile(path):
+        return False
+    try:
+        with path.open("rb") as file:
+            return file.read(len(_BANNER)) == _BANNER.encode()
+    except OSError:
+        return False
