@@ -1,0 +1,71 @@
+"""What an edit does, as data. Every key is spelled in the archive's own, original names."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from typing import Any, NamedTuple
+
+from jarlab.symbols import Symbol
+
+
+class Variable(NamedTuple):
+    """What lies in a method's `slot` (a register, in DEX) from the offset `start` on.
+
+    A parameter starts at 0, and its slot counts as in a class file. -1 means the whole method.
+    """
+
+    method: Symbol
+    slot: int
+    start: int
+
+
+@dataclass(frozen=True)
+class Change:
+    """An empty value takes a key back to what the archive holds.
+
+    The sum of a history is a change too, in which no value is empty.
+    """
+
+    classes: Mapping[str, str] = field(default_factory=dict)
+    members: Mapping[Symbol, str] = field(default_factory=dict)
+    """By declaration: each method of an override family stands here."""
+    variables: Mapping[Variable, str] = field(default_factory=dict)
+    comments: Mapping[Symbol, str] = field(default_factory=dict)
+    patches: Mapping[str, bytes] = field(default_factory=dict)
+    """Whole class files, in original names, so that they hold whatever is renamed before or after."""
+    line_tables: Mapping[str, str] = field(default_factory=dict)
+    """What `formats.mappings.line_tables` gave, for stack traces."""
+
+    def __bool__(self) -> bool:
+        return any(self.parts().values())
+
+    @property
+    def renames(self) -> bool:
+        return bool(self.classes or self.members or self.variables)
+
+    def parts(self) -> dict[str, Mapping[Any, Any]]:
+        return {part.name: getattr(self, part.name) for part in fields(self)}
+
+    def then(self, *later: Change) -> Change:
+        """This sum with more added. A part that they leave alone is shared."""
+        parts = self.parts()
+        for part, values in parts.items():
+            if additions := [found for change in later if (found := getattr(change, part))]:
+                parts[part] = merged = dict(values)
+                for addition in additions:
+                    merged.update(addition)
+                    for key in [key for key, value in addition.items() if not value]:
+                        del merged[key]
+        return Change(**parts)
+
+    def before(self, change: Change) -> Change:
+        """What this sum holds for the keys of `change`: the change that would take it back."""
+        parts = {}
+        for part, values in self.parts().items():
+            nothing = b"" if part == "patches" else ""
+            parts[part] = {key: values.get(key, nothing) for key in getattr(change, part)}
+        return Change(**parts)
+
+    def overlaps(self, other: Change) -> bool:
+        return any(not values.keys().isdisjoint(getattr(other, part)) for part, values in self.parts().items())

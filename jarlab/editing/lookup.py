@@ -1,0 +1,52 @@
+"""The classes in which the JVM looks for the member that a reference names (JVMS 5.4.3.2 to 5.4.3.4)."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from jarlab.formats.access import PRIVATE, STATIC
+from jarlab.index.declaration import Declaration
+from jarlab.symbols import Symbol
+
+Declare = Callable[[str], Declaration | None]
+
+
+class Lookup:
+    """A missing class or a circle of supertypes ends a walk."""
+
+    def __init__(self, declare: Declare) -> None:
+        self._declare = declare
+        self._orders: dict[tuple[str, bool], list[Declaration]] = {}
+
+    def order(self, owner: str, of_method: bool) -> list[Declaration]:
+        if (owner, of_method) not in self._orders:
+            found = self._interfaces_first(owner)
+            if of_method:
+                found[1:] = sorted(found[1:], key=lambda one: one.is_interface)
+            self._orders[owner, of_method] = found
+        return self._orders[owner, of_method]
+
+    def declaring(self, reference: Symbol) -> Declaration | None:
+        owner, signature, of_method = reference.owner, reference[1:], reference.descriptor[0] == "("
+        for declared in self.order(owner, of_method):
+            access = (declared.methods if of_method else declared.fields).get(signature)
+            if access is not None and is_found_from(owner, declared, access, of_method):
+                return declared
+        return None
+
+    def _interfaces_first(self, owner: str) -> list[Declaration]:
+        found: dict[str, Declaration] = {}
+        waiting = [owner]
+        while waiting:
+            name = waiting.pop()
+            if name not in found and (declared := self._declare(name)):
+                found[name] = declared
+                if declared.superclass:
+                    waiting.append(declared.superclass)
+                waiting += reversed(declared.interfaces)
+        return list(found.values())
+
+
+def is_found_from(owner: str, declared: Declaration, access: int, of_method: bool) -> bool:
+    """Subtypes do not see the static and private methods of an interface."""
+    return not (of_method and access & (PRIVATE | STATIC) and declared.is_interface and declared.name != owner)

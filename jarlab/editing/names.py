@@ -1,0 +1,157 @@
+"""The immutable map from one set of names to another."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property
+
+from jarlab.editing.change import Variable
+from jarlab.editing.lookup import Declare, Lookup
+from jarlab.formats.classfile.remap.renamer import LocalName
+from jarlab.formats.mutf8 import shown
+from jarlab.index.declaration import Signature, dotted
+from jarlab.symbols import Symbol, package_of
+
+CLASS_IN_DESCRIPTOR = re.compile(r"L([^;]+);")
+_ESCAPED_SURROGATE = re.compile(r"\\u(d[89a-f][0-9a-f]{2})")
+
+
+class Names:
+    """Arguments are in the old names, spelled as tables spell them. A name that stays is given back."""
+
+    def __init__(
+        self,
+        classes: Mapping[str, str],
+        members: Mapping[Symbol, str],
+        variables: Mapping[Variable, str] = {},
+        declare: Declare = lambda name: None,
+        listed: Callable[[], Iterable[str]] = tuple,
+    ) -> None:
+        """`declare` gives a class's declaration and `listed` all classes, both in the old names."""
+        self.classes, self.members, self.variables = classes, members, variables
+        self.declare, self._listed = declare, listed
+        self._lookup = Lookup(declare)
+        self._descriptors: dict[str, str] = {}
+
+    def __bool__(self) -> bool:
+        return bool(self.classes or self.members or self.variables)
+
+    def class_name(self, name: str) -> str:
+        """An array class, as `Class.getName()` spells it, is taken too."""
+        if name.startswith("["):
+            return self.descriptor(name.replace(".", "/")).replace("/", ".")
+        return self.classes.get(name, name)
+
+    def descriptor(self, descriptor: str) -> str:
+        if not self.classes:
+            return descriptor
+        if descriptor not in self._descriptors:
+            self._descriptors[descriptor] = CLASS_IN_DESCRIPTOR.sub(self._in_descriptor, descriptor)
+        return self._descriptors[descriptor]
+
+    def member_name(self, reference: Symbol) -> str:
+        """The reference's owner may only inherit the member."""
+        if name := self.members.get(reference):
+            return name
+        if reference[1:] in self.signatures and (declared := self._lookup.declaring(reference)):
+            return self.members.get(Symbol(declared.name, *reference[1:]), reference.name)
+        return reference.name
+
+    def symbol(self, symbol: Symbol) -> Symbol:
+        """Any class, declaration or reference."""
+        if not symbol.descriptor:
+            return Symbol(self.class_name(symbol.owner))
+        return self.declared(symbol, self.member_name(symbol))
+
+    def declared(self, member: Symbol, name: str = "") -> Symbol:
+        """As `symbol`, and quicker, where the owner is known to declare the member."""
+        name = name or self.members.get(member, member.name)
+        return Symbol(self.class_name(member.owner), name, self.descriptor(member.descriptor))
+
+    def element_name(self, annotation: str, name: str) -> str:
+        return self._elements.get((annotation, name), name)
+
+    def package_name(self, package: str) -> str:
+        """Where most of a package's classes went, once it has none left."""
+        return self._packages.get(package, package)
+
+    def variables_of(self, method: Symbol) -> Sequence[LocalName]:
+        return self._variables.get(method, ())
+
+    def inverse(self, declare: Declare) -> Names:
+        """The way back for classes and members. `declare` answers in the new names."""
+        members = {self.declared(member, name): member.name for member, name in self.members.items()}
+        return Names({new: old for old, new in self.classes.items()}, members, declare=declare)
+
+    @cached_property
+    def signatures(self) -> set[Signature]:
+        """Those of the renamed members."""
+        return {member[1:] for member in self.members}
+
+    @cached_property
+    def _elements(self) -> dict[tuple[str, str], str]:
+        return {key[:2]: name for key, name in self.members.items() if key.descriptor.startswith("()")}
+
+    @cached_property
+    def _variables(self) -> dict[Symbol, list[LocalName]]:
+        found = defaultdict(list)
+        for (method, slot, start), name in sorted(self.variables.items()):
+            found[method].append(LocalName(slot, start, name))
+        return dict(found)
+
+    @cached_property
+    def _packages(self) -> dict[str, str]:
+        went: dict[str, Counter[str]] = defaultdict(Counter)
+        for name in self._listed() if self.classes else ():
+            went[package_of(name)][package_of(self.class_name(name))] += 1
+        return {old: new.most_common(1)[0][0] for old, new in went.items() if old not in new}
+
+    def _in_descriptor(self, match: re.Match[str]) -> str:
+        name = self.classes.get(match[1].replace("/", "."))
+        return f"L{name.replace('.', '/')};" if name else match[0]
+
+
+class InternalNames:
+    """The same map as a `Renamer`: in the spelling of class files, with slashes and lone surrogates."""
+
+    def __init__(self, names: Names) -> None:
+        self._names = names
+
+    def class_name(self, name: str) -> str:
+        new = self._names.classes.get(dotted(name))
+        return internal(new) if new else name
+
+    def package_name(self, name: str) -> str:
+        return internal(self._names.package_name(dotted(name)))
+
+    def field_name(self, owner: str, name: str, descriptor: str) -> str:
+        if not self._names.members:
+            return name
+        reference = _symbol(owner, name, descriptor)
+        new = self._names.member_name(reference)
+        return name if new == reference.name else exact(new)
+
+    method_name = field_name
+
+    def element_name(self, annotation: str, name: str) -> str:
+        return exact(self._names.element_name(*_symbol(annotation, name, "")[:2]))
+
+    def local_names(self, owner: str, name: str, descriptor: str) -> Sequence[LocalName]:
+        return self._names.variables_of(_symbol(owner, name, descriptor)) if self._names.variables else ()
+
+
+def exact(text: str) -> str:
+    """The opposite of `mutf8.shown`."""
+    return _ESCAPED_SURROGATE.sub(lambda match: chr(int(match[1], 16)), text) if "\\" in text else text
+
+
+def internal(class_name: str) -> str:
+    return exact(class_name).replace(".", "/")
+
+
+def _symbol(owner: str, name: str, descriptor: str) -> Symbol:
+    if owner.isascii() and name.isascii() and descriptor.isascii():
+        return Symbol(owner.replace("/", "."), name, descriptor)
+    return Symbol(dotted(owner), shown(name), shown(descriptor))
