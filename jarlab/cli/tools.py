@@ -17,6 +17,12 @@ from jarlab.sandbox import Sandbox, confined
 
 _LIVE = "@"
 _SESSION_GROUP = "notebook"
+_PAGING_HELP = {
+    "limit": "The most to show. Default: all.",
+    "max_results": "The most to show. Default: all.",
+    "max_chars": "The most characters to show. Default: all.",
+    "start_line": "The first line to show, counting from 1.",
+}
 
 
 def run_tool(operation: Operation, words: list[str]) -> int:
@@ -36,8 +42,7 @@ def parser_for(operation: Operation) -> argparse.ArgumentParser:
     )
     subject = _subject(operation)
     if subject:
-        what = "a saved workspace, which is updated" if operation.effect is Effect.EDITS else "what to read"
-        about = f"{what}; {_LIVE} for the notebook's current workspace, {_LIVE}ID for another"
+        about = f"what to open; {_LIVE} for the notebook's current workspace, {_LIVE}ID for another"
         parser.add_argument(subject, metavar="ARCHIVE", help=about)
     for name, parameter in operation.parameters.items():
         if name == subject or (subject and name == "workspace"):
@@ -47,8 +52,11 @@ def parser_for(operation: Operation) -> argparse.ArgumentParser:
             parser.add_argument(name, metavar=spelled.upper(), help=_help(parameter))
             continue
         # A second workspace is given by its path here, and not by an id.
-        flag = (name if name in operation.supplied and subject else spelled).replace("_", "-")
-        parser.add_argument(f"--{flag}", dest=name, help=_help(parameter), **_manner(parameter))
+        if subject and name in operation.supplied:
+            parser.add_argument(f"--{name.replace('_', '-')}", metavar="ARCHIVE", help="a second archive")
+        else:
+            flag = f"--{spelled.replace('_', '-')}"
+            parser.add_argument(flag, dest=name, help=_help(parameter), **_manner(parameter))
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
     return parser
 
@@ -69,8 +77,8 @@ def _is_live(operation: Operation) -> bool:
 
 
 def _help(parameter: Parameter) -> str:
-    if parameter.name in ("max_chars", "limit", "max_results"):
-        return "Default: no limit."
+    if parameter.name in _PAGING_HELP:
+        return _PAGING_HELP[parameter.name]
     schema = parameter.schema
     notes = [parameter.description]
     if "enum" in schema:

@@ -9,6 +9,7 @@ import sys
 import threading
 import time
 import warnings
+from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -34,6 +35,7 @@ def start() -> None:
     with _lock:
         try:
             _listener = _listener or Listener(sys.modules["IPython"].get_ipython())
+            _listener.note_activity()
         except (OSError, JarlabError) as error:
             advice = "Set JARLAB_HOME to a folder that you can write, or JARLAB_SHARE=0."
             warnings.warn(f"Agents cannot attach to this kernel: {error} {advice}", stacklevel=4)
@@ -58,16 +60,17 @@ class Listener:
         self._record.write()
         self._channels: set[wire.Channel] = set()
         self._calls: dict[str, threading.Event] = {}
+        self._cancelled_early: deque[str] = deque(maxlen=256)
         self._calls_lock = threading.Lock()
         self._usual_switch_seconds = sys.getswitchinterval()
-        shell.events.register("pre_run_cell", self._note_activity)
+        shell.events.register("pre_run_cell", self.note_activity)
         atexit.register(self._withdraw)
         if sys.platform != "win32":
             # A forked child that kept these open would make a dead kernel seem alive.
             os.register_at_fork(after_in_child=self._close_sockets)
         threading.Thread(target=self._accept, name="jarlab-link", daemon=True).start()
 
-    def _note_activity(self, _cell: object) -> None:
+    def note_activity(self, _cell: object = None) -> None:
         try:
             os.utime(self._record.path)
         except OSError:
@@ -107,15 +110,22 @@ class Listener:
             channel.greet_agent(self._record.token, waiting)
             while True:
                 request = channel.receive()
-                if "cancel" not in request:
+                if "cancel" in request:
+                    self._cancel(request["cancel"])
+                else:
                     self._answer(request, channel)
-                elif cancel := self._calls.get(request["cancel"]):
-                    cancel.set()
         except OSError:
             pass
         finally:
             self._channels.discard(channel)
             channel.close()
+
+    def _cancel(self, call: str) -> None:
+        with self._calls_lock:
+            if call in self._calls:
+                self._calls[call].set()
+            else:  # After a stall, the call and its cancellation are read in either order.
+                self._cancelled_early.append(call)
 
     def _answer(self, request: Data, channel: wire.Channel) -> None:
         def report(title: str, done: int, total: int | None) -> None:
@@ -127,6 +137,7 @@ class Listener:
         with self._under_way(request["id"]) as cancel:
             try:
                 with progress.watched(report, cancel):
+                    progress.check_cancelled()
                     reply = {"result": service.answer(request)}
             except JarlabError as error:
                 reply = {"error": error.to_json()}
@@ -139,6 +150,8 @@ class Listener:
                 self._usual_switch_seconds = sys.getswitchinterval()
                 sys.setswitchinterval(_SWITCH_SECONDS_DURING_CALLS)
             cancel = self._calls[call] = threading.Event()
+            if call in self._cancelled_early:
+                cancel.set()
         try:
             yield cancel
         finally:

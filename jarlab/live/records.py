@@ -51,12 +51,11 @@ class Record(NamedTuple):
                 if Path(self.address).parent != self.path.parent:
                     os.rmdir(Path(self.address).parent)
 
-    def remove_if_dead(self) -> None:
-        """Clear up after a killed kernel. A home folder may be shared with other machines."""
+    def is_stale(self) -> bool:
+        """Whether a killed kernel left it behind. A home folder may be shared with other machines."""
         import psutil
 
-        if self.host == socket.gethostname() and not psutil.pid_exists(self.pid):
-            self.remove()
+        return self.host == socket.gethostname() and not psutil.pid_exists(self.pid)
 
     def is_named(self, text: str) -> bool:
         """Whether `--kernel text` means this one."""

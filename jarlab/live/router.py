@@ -76,13 +76,16 @@ class Router:
         for record in announced:
             if self._wanted and not record.is_named(self._wanted):
                 continue
+            if record.is_stale():
+                record.remove()
+                continue
             kernel = self._kernels.setdefault(record.instance, Kernel(record))
             try:
                 found.append(Found(kernel, kernel.ask({"workspaces": True}, seconds=_SURVEY_SECONDS)))
             except Timeout:
                 found.append(Found(kernel, None))
             except KernelGone:
-                record.remove_if_dead()
+                continue
         for instance in self._kernels.copy().keys() - {record.instance for record in announced}:
             if gone := self._kernels.pop(instance, None):
                 gone.close()

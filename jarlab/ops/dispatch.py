@@ -43,7 +43,8 @@ def call(name: str, arguments: Mapping[str, Any], caller: Caller, *, whole: bool
         elif not isinstance(result, dict):
             window = window._replace(start=values.get("offset", 0))
         if whole:
-            window = window._replace(labels={}, carry={})
+            carry = {key: value for key, value in window.carry.items() if key not in window.labels}
+            window = window._replace(labels={}, carry=carry)
             if not isinstance(result, dict) and values.keys().isdisjoint(_LIMITS):
                 result = result._replace(limit=None)
         return paging.page(result, window)

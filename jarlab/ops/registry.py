@@ -11,7 +11,7 @@ from functools import cached_property
 from typing import Annotated, Any, Literal, TypeVar
 
 from jarlab.errors import InvalidParams, did_you_mean
-from jarlab.ops.parameters import AtMost, Between, Count, Index, Parameter, Source, camel_case, spelling_key
+from jarlab.ops.parameters import AtMost, Between, Count, Index, Parameter, Source, camel_case
 from jarlab.paging import DEFAULT_CHARS, MAX_CHARS, MIN_CHARS, Data, Result
 
 Function = TypeVar("Function", bound=Callable[..., Result])
@@ -88,11 +88,10 @@ class Operation:
     def declares(self, name: str) -> bool:
         return name in self._annotations
 
-    def uses_paths(self, arguments: Mapping[str, Any]) -> bool:
-        """Whether the caller's roots may matter to a call with these arguments."""
-        given = set(map(spelling_key, arguments))
-        named = (each for each in self.parameters.values() if spelling_key(each.public) in given)
-        return "Caller" in self.supplied.values() or any(parameter.is_path for parameter in named)
+    @cached_property
+    def uses_paths(self) -> bool:
+        """Whether the caller's roots may matter. A path that is left out may default to one of them."""
+        return "Caller" in self.supplied.values() or any(each.is_path for each in self.parameters.values())
 
     @property
     def input_schema(self) -> Data:
@@ -122,7 +121,7 @@ class Operation:
                 yield Parameter(name, public, str, docs.get(name, "Default: the current workspace."))
             elif kind == "Snapshot":
                 about = "An archive, a class directory or a.jar!b.jar. Default: the current workspace."
-                yield Parameter(name, self._public(name), Source | list[Source], docs.get(name, about))
+                yield Parameter(name, self._public(name), Source, docs.get(name, about))
                 yield Parameter("workspace", "workspaceId", str, f"Used in place of {name}.")
 
     def _paging(self) -> Iterator[Parameter]:

@@ -43,10 +43,10 @@ def open_source(
     return open_workspace(source, libs=libs, release=release, name=name)
 
 
-def _snapshot(source: str | list[str]) -> Snapshot:
+def _snapshot(source: str) -> Snapshot:
     """An agent asks about one jar many times in a row, so the last few stay scanned while unchanged."""
     # On Windows a file that is held open cannot be replaced, which would break the user's next build.
-    if isinstance(source, str) and os.path.isfile(source) and sys.platform != "win32":
+    if os.path.isfile(source) and sys.platform != "win32":
         status = os.stat(source)
         return _recent_snapshot(
             source, (status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
@@ -59,7 +59,7 @@ def _recent_snapshot(path: str, _version: tuple[int, ...]) -> Snapshot:
     return _open_snapshot(path)
 
 
-def _open_snapshot(source: str | list[str]) -> Snapshot:
+def _open_snapshot(source: str) -> Snapshot:
     from jarlab.index.classpath import ClassPath
     from jarlab.index.snapshot import Snapshot
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-from jarlab.ops import AtMost, Between, Budget, Count, Effect, Index, Rows, operation
+from jarlab.ops import AtMost, Between, Budget, Count, Data, Effect, Index, Rows, operation
 from jarlab.paging import UNLIMITED
 
 if TYPE_CHECKING:
@@ -42,10 +42,7 @@ def search_code(
     found = search(snapshot, query, type, regex=regex, ignore_case=ignore_case, limit=most)
     needless = {"owner", "type" if type else "", "archive" if len(snapshot.archives) == 1 else ""}
     names = [name for name in found.column_names if name not in needless]
-    hits = (
-        {name: value for name, value in zip(names, row, strict=True) if value is not None}
-        for row in table_rows(found.select(names).slice(offset))
-    )
+    hits = (_hit(names, row) for row in _rows(found.select(names).slice(offset)))
     total = {"matchedAtLeast" if len(found) == most else "totalMatched": len(found)}
     return Rows({"hits": hits}, total, max_results, first=offset)
 
@@ -72,18 +69,16 @@ def query(
     # The row after the page tells whether there are more.
     first, most = (0, None) if budget == UNLIMITED else (offset, limit + 1)
     table = run_sql(workspace.snapshot, sql, offset=first, limit=most, timeout=timeout)
-    return Rows({"rows": table_rows(table)}, {"columns": table.column_names}, limit, first)
+    return Rows({"rows": _rows(table)}, {"columns": table.column_names}, limit, first)
 
 
-def table_rows(table: pa.Table) -> Iterator[tuple[Any, ...]]:
+def _hit(names: list[str], row: tuple[Any, ...]) -> Data:
+    hit = {name: value for name, value in zip(names, row, strict=True) if value is not None}
+    if hit["match"] == hit["symbol"]:  # A declaration.
+        del hit["match"]
+    return hit
+
+
+def _rows(table: pa.Table) -> Iterator[tuple[Any, ...]]:
     for batch in table.to_batches(_ROWS_AT_ONCE):
-        yield from zip(*map(_values, batch.columns), strict=True)
-
-
-def _values(column: pa.Array) -> list[Any]:
-    import pyarrow as pa
-
-    try:
-        return list(column.to_pylist())
-    except (OverflowError, ValueError):  # A date beyond Python's range, such as 'infinity'.
-        return list(column.cast(pa.string()).to_pylist())
+        yield from zip(*(column.to_pylist() for column in batch.columns), strict=True)

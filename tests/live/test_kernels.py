@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import socket
 import stat
 import sys
@@ -215,3 +216,20 @@ def test_an_agent_does_not_trust_a_listener_that_lacks_the_token():
         with pytest.raises(ConnectionError, match="token"):
             ours.greet_kernel("secret", lambda: None)
         assert "secret" not in json.dumps(theirs.receive())
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs fork")
+def test_a_forked_child_does_not_keep_a_dead_kernel_alive(lab, shop):
+    kernel = lab.kernel()
+    kernel.open(shop)
+    agent = lab.agent()
+    agent.call("list_classes")
+    child = int(
+        kernel.run("import os, time\nif not (pid := os.fork()): time.sleep(300); os._exit(0)\nprint(pid)")
+    )
+    try:
+        os.kill(kernel.pid, signal.SIGKILL)
+        assert agent.error("list_classes").code == "KERNEL_GONE"
+        assert agent.error("list_classes").code == "NO_WORKSPACE"
+    finally:
+        os.kill(child, signal.SIGKILL)

@@ -147,3 +147,14 @@ def test_stdout_carries_only_json_rpc_and_the_trace_has_it_all(lab):
     trace = [json.loads(line) for line in log.read_text().splitlines()]
     assert [entry["message"] for entry in trace if entry["direction"] == "in"] == sent
     assert [entry["message"] for entry in trace if entry["direction"] == "out"] == received
+
+
+def test_roots_bound_what_a_tool_finds_by_itself(lab):
+    project = lab.folder / "project"
+    (project / "libs").mkdir(parents=True)
+    make_shop(project / "libs" / "shop-in-a-root.jar")
+    (lab.folder / "private.txt").write_text("not for agents")
+    (project / "leak.txt").symlink_to(lab.folder / "private.txt")
+    agent = lab.agent(roots=[project], HOME=str(lab.folder), USERPROFILE=str(lab.folder))
+    assert "shop-in-a-root.jar" in agent.call("jar_find", query="shop-in-a")
+    assert agent.error("jar_read_entry", jar=str(project), entry="leak.txt").code == "ENTRY_NOT_FOUND"
