@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import os
+import shutil
 import tempfile
+import time
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -19,6 +21,8 @@ from jarlab.maven.errors import ArtifactNotFound, DownloadFailed
 from jarlab.maven.pom import Pom
 
 _ARCHIVES = ("jar", "aar", "war", "ear", "zip", "apk")
+_STAGING = ".part-"
+_SECONDS_UNTIL_ABANDONED = 24 * 3600
 
 
 def download(wanted: Coordinates, sha256: str | None) -> Path:
@@ -74,13 +78,22 @@ def _staging_folder() -> Iterator[Path]:
     parent = downloads().parent
     try:
         parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".part-", dir=parent, ignore_cleanup_errors=True) as folder:
+        _sweep(parent)
+        with tempfile.TemporaryDirectory(prefix=_STAGING, dir=parent, ignore_cleanup_errors=True) as folder:
             yield Path(folder)
     except OSError as error:
         raise WriteFailed(
             f"Could not write to {parent}: {error.strerror or error}.",
             "Check the folder's permissions and free space, or set JARLAB_HOME to another folder.",
         ) from error
+
+
+def _sweep(parent: Path) -> None:
+    """Remove what a killed process, such as a restarted kernel, was in the middle of."""
+    for folder in parent.glob(f"{_STAGING}*"):
+        with suppress(OSError):
+            if time.time() - folder.stat().st_mtime > _SECONDS_UNTIL_ABANDONED:
+                shutil.rmtree(folder)
 
 
 def _transfer(wanted: Coordinates, staged: Path) -> None:

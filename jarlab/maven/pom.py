@@ -15,6 +15,9 @@ from jarlab.maven.coordinates import Coordinates
 
 
 class Pom(POM):
+    heir: Pom | None = None
+    """The child for whose sake this parent was read. Built-in properties describe the child."""
+
     @staticmethod
     def read(path: Path) -> Pom:
         return Pom.parse(path.read_bytes(), str(path))
@@ -34,13 +37,17 @@ class Pom(POM):
 
     @property
     def properties(self) -> dict[str, str]:
-        """With the built-in properties that jgo leaves out."""
+        return (self.heir or self).built_in_properties | super().properties
+
+    @property
+    def built_in_properties(self) -> dict[str, str]:
+        """Those that jgo leaves out."""
         built_in: dict[str, str | None] = {}
         for field, value in {"groupId": self.groupId, "version": self.version}.items():
             inherited = self.value(f"parent/{field}")
             built_in |= {field: value, f"pom.{field}": value}
             built_in |= {f"parent.{field}": inherited, f"project.parent.{field}": inherited}
-        return {name: value for name, value in built_in.items() if value} | super().properties
+        return {name: value for name, value in built_in.items() if value}
 
     def value(self, path: str) -> str | None:
         """jgo asserts that an element stands once; a file from an archive may repeat it."""

@@ -6,6 +6,8 @@ a missing file, only warns of a bad checksum, and cannot be interrupted while it
 
 from __future__ import annotations
 
+import functools
+import os
 import re
 import time
 from collections.abc import Iterator
@@ -32,25 +34,25 @@ _CHECKSUMS = {"sha1": 40, "sha256": 64}
 
 
 def addresses() -> list[str]:
+    built_in = MavenContext().remote_repos
     if chosen := settings.text(REPOSITORIES_SETTING):
-        listed = chosen.replace(",", " ").split()
+        listed = [built_in.get(word, word) for word in chosen.replace(",", " ").split()]
     else:
-        listed = list((MavenContext().remote_repos | GlobalSettings.load().repositories).values())
+        listed = list((built_in | GlobalSettings.load().repositories).values())
     return [address.rstrip("/") for address in listed]
 
 
 def copy(wanted: Coordinates, target: Path) -> None:
     """Write the file to `target` from the first repository that has it, and check it there."""
     failures = []
-    with requests.Session() as session:
-        for address in addresses():
-            try:
-                url = _url(session, address, wanted)
-                if _save(session, url, target):
-                    _check(session, url, target)
-                    return
-            except DownloadFailed as failure:
-                failures.append(failure)
+    for address in addresses():
+        try:
+            url = _url(address, wanted)
+            if _save(url, target):
+                _check(url, target)
+                return
+        except DownloadFailed as failure:
+            failures.append(failure)
     if failures:
         raise failures[0]
     raise ArtifactNotFound(
@@ -62,18 +64,17 @@ def copy(wanted: Coordinates, target: Path) -> None:
 def versions(project: Coordinates) -> list[str]:
     """The published versions, oldest first."""
     found: set[str | None] = set()
-    with requests.Session() as session:
-        for address in addresses():
-            if metadata := _metadata(session, f"{address}/{project.project_folder}"):
-                found.update(metadata.values("versioning/versions/version"))
+    for address in addresses():
+        if metadata := _metadata(f"{address}/{project.project_folder}"):
+            found.update(metadata.values("versioning/versions/version"))
     return sorted(
         (name for name in found if name and project._replace(version=name).is_valid), key=MavenVersion
     )
 
 
-def _url(session: requests.Session, address: str, wanted: Coordinates) -> str:
+def _url(address: str, wanted: Coordinates) -> str:
     folder = f"{address}/{wanted.project_folder}/{wanted.version}"
-    if wanted.version.endswith("-SNAPSHOT") and (metadata := _metadata(session, folder)):
+    if wanted.version.endswith("-SNAPSHOT") and (metadata := _metadata(folder)):
         # A repository stores each build of a snapshot under its time and number.
         build = metadata.values("versioning/snapshot/timestamp") + metadata.values(
             "versioning/snapshot/buildNumber"
@@ -84,16 +85,16 @@ def _url(session: requests.Session, address: str, wanted: Coordinates) -> str:
     return f"{folder}/{wanted.file_name}"
 
 
-def _metadata(session: requests.Session, folder: str) -> XML | None:
-    text = _text(session, f"{folder}/maven-metadata.xml")
+def _metadata(folder: str) -> XML | None:
+    text = _text(f"{folder}/maven-metadata.xml")
     try:
         return XML(text) if text else None
     except ParseError as error:
         raise DownloadFailed(f"the metadata in {_shown(folder)} is not XML.") from error
 
 
-def _save(session: requests.Session, url: str, target: Path) -> bool:
-    with _response(session, url) as response:
+def _save(url: str, target: Path) -> bool:
+    with _response(url) as response:
         if response is None:
             return False
         length = response.headers.get("Content-Length", "")
@@ -108,10 +109,10 @@ def _save(session: requests.Session, url: str, target: Path) -> bool:
     return True
 
 
-def _check(session: requests.Session, url: str, target: Path) -> None:
+def _check(url: str, target: Path) -> None:
     """Compare with the repository's checksum, if it publishes one."""
     for algorithm, digits in _CHECKSUMS.items():
-        published = _text(session, f"{url}.{algorithm}")
+        published = _text(f"{url}.{algorithm}")
         if published is None:
             continue
         # Bare, or as sha1sum or OpenSSL print it.
@@ -123,8 +124,8 @@ def _check(session: requests.Session, url: str, target: Path) -> None:
         return
 
 
-def _text(session: requests.Session, url: str) -> str | None:
-    with _response(session, url) as response:
+def _text(url: str) -> str | None:
+    with _response(url) as response:
         if response is None:
             return None
         data = bytearray()
@@ -134,13 +135,19 @@ def _text(session: requests.Session, url: str) -> str | None:
         return decode(bytes(data)).strip()
 
 
+@functools.cache
+def _session(process: int) -> requests.Session:
+    """Dependencies take hundreds of small requests, which can share a connection. A forked child cannot."""
+    return requests.Session()
+
+
 @contextmanager
-def _response(session: requests.Session, url: str) -> Iterator[requests.Response | None]:
+def _response(url: str) -> Iterator[requests.Response | None]:
     """The answer, or None where there is no such file. Network errors in the block are reported too."""
     try:
         for pause in (*_SECONDS_BEFORE_RETRY, None):
             check_cancelled()
-            response = session.get(url, stream=True, timeout=_SECONDS_OF_SILENCE)
+            response = _session(os.getpid()).get(url, stream=True, timeout=_SECONDS_OF_SILENCE)
             if pause is None or response.status_code not in _PASSING_FAILURES:
                 break
             response.close()

@@ -151,7 +151,9 @@ class _Context(MavenContext):
         self._reads[parent] += 1
         if self._reads[parent] > _MOST_READS_OF_A_PARENT:
             raise ValueError(f"{parent} is its own ancestor")
-        return Pom.read(self._fetcher.fetch(parent.pom))
+        inherited = Pom.read(self._fetcher.fetch(parent.pom))
+        inherited.heir = pom
+        return inherited
 
 
 class _Fetcher(PythonResolver):

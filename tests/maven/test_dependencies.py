@@ -82,7 +82,9 @@ def test_mavens_rules(repository, mirror, home):
         repository.publish(f"com.acme:{plain}")
     repository.list_versions("com/acme/ranged", "1.5", "1.10", "2")
     managing = "<dependencyManagement>{}</dependencyManagement>".format
-    repository.publish("com.acme:bom:1", managing(needs("imported:4")), "pom")
+    repository.publish("com.acme:base:4", packaging="pom")
+    bom = f"<parent>{name('base', '4')}</parent>{managing(needs('imported:${project.parent.version}'))}"
+    repository.publish("com.acme:bom:1", bom, "pom")
     repository.publish(
         "com.acme:parent:5",
         "<name>S&oslash;k</name><properties><v>3</v></properties>"

@@ -1,14 +1,16 @@
 import hashlib
+import os
 import subprocess
 import sys
 import threading
 
+import jgo
 import pytest
 
 import jarlab
 from jarlab import maven, progress
 from jarlab.errors import Cancelled, LimitExceeded, WriteFailed
-from jarlab.maven import ArtifactNotFound, DownloadFailed
+from jarlab.maven import ArtifactNotFound, DownloadFailed, repositories
 from tests.support.caches import place
 
 SHOP = "com.acme:shop:1.0"
@@ -179,6 +181,19 @@ def test_an_oversized_download_is_stopped(repository, home, monkeypatch):
     with pytest.raises(LimitExceeded, match="JARLAB_MAX_TOTAL_SIZE"):
         maven.fetch(SHOP)
     assert left_in_cache(home) == []
+
+
+def test_what_a_killed_process_left_is_swept_up_later(repository, home):
+    repository.publish(SHOP)
+    abandoned, running = (place(home / f"jarlab/cache/downloads/.part-{name}/x.jar") for name in "ab")
+    os.utime(abandoned.parent, (0, 0))
+    maven.fetch(SHOP)
+    assert (abandoned.parent.exists(), running.exists()) == (False, True)
+
+
+def test_central_can_be_listed_by_name(monkeypatch):
+    monkeypatch.setenv("JARLAB_MAVEN_REPOSITORIES", "https://repo.example/, central")
+    assert repositories.addresses() == ["https://repo.example", jgo.MAVEN_CENTRAL_URL]
 
 
 def test_a_cache_that_cannot_be_written(repository, home):
