@@ -15,6 +15,7 @@ from jarlab.analysis.jars.wording import counted, safe_lines, some
 from jarlab.errors import BadArchive, LimitExceeded
 from jarlab.index.archive import Archive
 from jarlab.index.platform import jdk_image
+from jarlab.index.pool import Pool
 from jarlab.index.snapshot import Snapshot
 from jarlab.maven.declared import declared_dependencies
 from jarlab.maven.pom import Pom
@@ -133,7 +134,7 @@ def _first_users(snapshot: Snapshot) -> dict[str, str]:
     users: dict[str, str] = {}
     for table, (used, user) in _USES.items():
         rows = snapshot.table(table).select([used, user, "archive"])
-        labels = pa.array(sorted(own), pa.large_string())
+        labels = Pool.of(sorted(own)).arrow
         rows = rows.filter(pc.is_in(rows["archive"], value_set=labels))
         names = rows[used].cast(pa.large_string())
         distinct = names.unique()

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import takewhile
 from typing import Any
@@ -66,8 +66,10 @@ def _lines(snapshot: Snapshot) -> Iterator[str]:
     every = snapshot.table("classes").select(
         ["name", "package", "kind", "access", "version", "source_file", "size", "archive"]
     )
-    columns = [column.to_pylist() for column in every.columns]
-    rows = (dict(zip(every.column_names, row, strict=True)) for row in zip(*columns, strict=True))
+    # Arrow turns dictionary columns into Python objects several times more slowly than plain ones.
+    plain = (one.cast(getattr(one.type, "value_type", one.type)).to_pylist() for one in every.columns)
+    names = every.column_names
+    rows = (dict(zip(names, row, strict=True)) for row in zip(*plain, strict=True))
     classes = [row for row in rows if row["archive"] in own]
     facts = {
         "Java": _java_level(classes),
@@ -123,7 +125,9 @@ def _sources(snapshot: Snapshot, classes: list[Row]) -> str:
 
     if not classes:
         return ""
-    if any(has_source(snapshot, row["name"]) for row in _largest(classes)[:3]):
+    # Small classes are quick to parse. Generated ones have no source, so several are tried.
+    samples = [row["name"] for row in _largest(classes) if not row["name"].endswith("package-info")][-5:]
+    if any(has_source(snapshot, name) for name in samples):
         return "attached"
     fetched = any(archive.coordinates for archive in snapshot.archives)
     return f"not attached; jar_read_source {'fetches them, or ' if fetched else ''}decompiles"
@@ -173,23 +177,27 @@ def _largest(classes: list[Row]) -> list[Row]:
 
 
 def _grouped(packages: Counter[str]) -> Counter[str]:
-    """Fold the smallest subtrees into `parent.*` until the list is short."""
-    groups = Counter(packages)
-    trees: dict[str, list[str]] = {}
-    for name in packages:
-        parts = name.split(".", 12)
-        for depth in range(1, min(len(parts), 12) + 1):
-            trees.setdefault(".".join(parts[:depth]), []).append(name)
-    folded = {name: name for name in packages}
-    by_size = sorted(trees, key=lambda tree: (sum(map(packages.__getitem__, trees[tree])), -len(tree)))
-    for tree in by_size:
-        members = {folded[name] for name in trees[tree]}
-        # Neither `com.*` nor a line that stands for everything says anything.
-        is_vague = tree in ("com", "org", "net", "io") or len(trees[tree]) == len(packages)
-        if len(groups) > _MOST_PACKAGES and len(members) > 1 and not is_vague:
-            groups[f"{tree}.*"] = sum(groups.pop(member) for member in members)
-            folded |= dict.fromkeys(trees[tree], f"{tree}.*")
-    return groups
+    """Packages, and `parent.*` for whole trees. The largest trees are opened as far as there is room."""
+
+    def size(tree: list[str]) -> int:
+        return sum(packages[name] for name in tree)
+
+    closed: list[list[str]] = []
+    pending = [list(packages)]
+    while pending:
+        tree = pending.pop()
+        root = _common_package(tree)
+        branches = defaultdict(list)
+        for name in tree:
+            branches[name[len(root) :].lstrip(".").partition(".")[0]].append(name)
+        # Neither `com.*` nor one line for everything would say anything.
+        is_vague = root in ("com", "org", "net", "io") or len(tree) == len(packages)
+        if len(branches) > 1 and (is_vague or len(closed) + len(pending) + len(branches) <= _MOST_PACKAGES):
+            pending += branches.values()
+            pending.sort(key=size)
+        else:
+            closed.append(tree)
+    return Counter({_common_package(tree) + ".*" * (len(tree) > 1): size(tree) for tree in closed})
 
 
 def _resources(snapshot: Snapshot, resources: list[Location]) -> Iterator[str]:

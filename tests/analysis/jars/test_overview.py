@@ -4,7 +4,7 @@ import pytest
 
 import jarlab
 from tests.support.downloads import JACKSON, KOTLIN, artifact
-from tests.support.programs import make_jar
+from tests.support.programs import JAVA_SOURCES, files_of, make_jar
 from tests.support.tools import call
 
 
@@ -45,6 +45,13 @@ def test_a_small_jar(shop):
         "Services: java.lang.Runnable",
         "Configuration: application.yml",
     }
+
+
+def test_sources_beside_the_jar(shop_entries, tmp_path):
+    jar = make_jar(tmp_path / "shop.jar", shop_entries)
+    assert "Sources: not attached" in overview(jar)
+    make_jar(tmp_path / "shop-sources.jar", files_of(JAVA_SOURCES / "jars"))
+    assert "Sources: attached" in overview(jar)
 
 
 def test_bundled_libraries_are_kept_apart(boot):
