@@ -35,7 +35,7 @@ extensions = cythonize(
         Extension(
             ".".join(source.with_suffix("").parts),
             [source.as_posix()],
-            extra_compile_args=[] if sys.platform == "win32" else ["-O2", "-g0"],
+            extra_compile_args=[] if sys.platform == "win32" else ["-O3", "-g0"],
         )
         for source in sorted(sources)
     ],
@@ -47,6 +47,7 @@ extensions = cythonize(
         "boundscheck": True,
         "wraparound": False,
         "initializedcheck": False,
+        "show_performance_hints": False,
     },
 )
 

@@ -97,7 +97,7 @@ class Bytecode:
 
     def _instruction(self, at: int) -> int:
         """Write the rows for one instruction, and give its length."""
-        opcode = self.pool.u1(at)
+        opcode = self.pool.data[at]
         if opcode <= 0x14:
             self._push(opcode, at)
         elif opcode == 0x84:  # iinc

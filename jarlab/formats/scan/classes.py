@@ -77,6 +77,7 @@ class ClassScanner:
         fields = position + 8 + 2 * self.pool.u2(position + 6)
         for interface in range(position + 8, fields, 2):
             self.records.interfaces.add(self.pool.class_name(self.pool.u2(interface)), 0, 0, 0, 0, 0)
+        self.pool.warm_members()
         methods = self._skip_members(fields)
         self.literals.start_class(end - start)
         # Code needs the bootstrap methods, which come last in the file.
@@ -92,6 +93,7 @@ class ClassScanner:
         count = self.pool.u2(position)
         position += 2
         for _ in range(count):
+            self.pool.warm_member(self.name, position + 2)
             attributes = self.pool.u2(position + 6)
             position += 8
             for _ in range(attributes):

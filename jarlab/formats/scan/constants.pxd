@@ -18,13 +18,15 @@ cdef class Constants:
     cdef Py_ssize_t count, end
 
     cdef Py_ssize_t load(self, Py_ssize_t position, Py_ssize_t end) except -1 nogil
-    cdef Py_ssize_t skip(self, Py_ssize_t position, long long size) except -1 nogil
-    cdef Py_ssize_t u1(self, Py_ssize_t position) except -1 nogil
-    cdef Py_ssize_t u2(self, Py_ssize_t position) except -1 nogil
-    cdef Py_ssize_t u4(self, Py_ssize_t position) except -1 nogil
+    cdef int warm_members(self) except -1 nogil
+    cdef int warm_member(self, Py_ssize_t owner, Py_ssize_t pair) except -1 nogil
+    cdef inline Py_ssize_t skip(self, Py_ssize_t position, long long size) except -1 nogil
+    cdef inline Py_ssize_t u1(self, Py_ssize_t position) except -1 nogil
+    cdef inline Py_ssize_t u2(self, Py_ssize_t position) except -1 nogil
+    cdef inline Py_ssize_t u4(self, Py_ssize_t position) except -1 nogil
     cdef Py_ssize_t s4(self, Py_ssize_t position) except? -2147483647 nogil
-    cdef Py_ssize_t tag(self, Py_ssize_t index) except -1 nogil
-    cdef Py_ssize_t body(self, Py_ssize_t index, Py_ssize_t tag) except -1 nogil
+    cdef inline Py_ssize_t tag(self, Py_ssize_t index) except -1 nogil
+    cdef inline Py_ssize_t body(self, Py_ssize_t index, Py_ssize_t tag) except -1 nogil
     cdef bint spells(self, Py_ssize_t index, const char* word) except -1 nogil
     cdef Py_ssize_t text(self, Py_ssize_t index) except -1 nogil
     cdef Py_ssize_t string(self, Py_ssize_t index) except -1 nogil
@@ -33,3 +35,5 @@ cdef class Constants:
     cdef Py_ssize_t member(self, Py_ssize_t index, bint is_method) except -1 nogil
     cdef Py_ssize_t _skip_method(self, Py_ssize_t position, Py_ssize_t end) except -1 nogil
     cdef Py_ssize_t _skip_type(self, Py_ssize_t position, Py_ssize_t end) except -1 nogil
+    cdef Py_ssize_t _cut_off(self) except -1 nogil
+    cdef Py_ssize_t _misfit(self, Py_ssize_t index) except -1 nogil

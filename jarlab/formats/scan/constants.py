@@ -52,7 +52,11 @@ class Constants:
                 raise BadClass(f"Constant {index} has the unknown tag {tag}.")
             self.positions[index] = position
             self.interned[index] = -1
-            position += 1 + size + (self.u2(position + 1) if tag == UTF8 else 0)
+            position += 1 + size
+            if tag == UTF8:
+                start = position
+                position = self.skip(start, self.u2(start - 2))
+                self.records.texts.warm(start, position)
             index += 1
             # JVMS 4.4.5: a long or a double takes two pool slots, and the second is unusable.
             if size == 8:
@@ -60,10 +64,28 @@ class Constants:
                 index += 1
         return self.skip(position, 0)
 
+    def warm_members(self) -> int:
+        """Make the coming calls of `member` quicker."""
+        for index in range(1, self.count):
+            if FIELD_REF <= self.tag(index) <= INTERFACE_METHOD_REF:
+                position = self.positions[index] + 1
+                self.warm_member(
+                    self.class_name(self.u2(position)), self.body(self.u2(position + 2), NAME_AND_TYPE)
+                )
+        return 0
+
+    def warm_member(self, owner: int, pair: int) -> int:
+        """`pair` is the position of a name and a descriptor."""
+        self.records.warm_member(owner, self.text(self.u2(pair)), self.text(self.u2(pair + 2)))
+        return 0
+
     def skip(self, position: int, size: int) -> int:
         if size > self.end - position:
-            raise BadClass("The class is cut off, or a length in it is wrong.")
+            return self._cut_off()
         return position + size
+
+    def _cut_off(self) -> int:
+        raise BadClass("The class is cut off, or a length in it is wrong.")
 
     def u1(self, position: int) -> int:
         self.skip(position, 1)
@@ -88,8 +110,11 @@ class Constants:
     def body(self, index: int, tag: int) -> int:
         """The position after the tag of a constant, which must be of that kind."""
         if self.tag(index) != tag or tag == 0:
-            raise BadClass(f"Constant {index} is missing, or of the wrong kind for its use.")
+            return self._misfit(index)
         return self.positions[index] + 1
+
+    def _misfit(self, index: int) -> int:
+        raise BadClass(f"Constant {index} is missing, or of the wrong kind for its use.")
 
     def spells(self, index: int, word: bytes) -> bool:
         position = self.body(index, UTF8)

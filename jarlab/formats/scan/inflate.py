@@ -33,7 +33,7 @@ def inflate_entries(
     addresses = _addresses()
     if addresses is None or not records:
         return None
-    from jarlab.formats.scan.libdeflate import inflate_all
+    from jarlab.formats.scan import libdeflate
 
     plan = np.array(records, np.int64)
     packed, sizes, offsets = plan[:, 3], plan[:, 4], plan[:, 5]
@@ -46,7 +46,7 @@ def inflate_entries(
     ends = sizes.cumsum()
     data = np.empty(ends[len(ends) - 1] + 1, np.uint8)
     done = np.zeros(len(records), np.uint8)
-    inflate_all(*addresses, blob.read(first, last - first), plan, data, done)
+    libdeflate.inflate_all(*addresses, blob.read(first, last - first), plan, data, done)
     return data.data, (ends - sizes).tolist(), ends.tolist(), np.flatnonzero(done == 0).tolist()
 
 

@@ -17,6 +17,11 @@ class Lookup:
         self.mask = 255
         self.slots = np.zeros(self.mask + 1, np.int64).data
 
+    def warm(self, hashed: int) -> None:
+        """Start loading the slot from memory. Waiting for that is most of what a look-up costs."""
+        if cython.compiled:
+            prefetch(self.slots, hashed & self.mask)  # type: ignore[name-defined]  # noqa: F821
+
     def first(self, hashed: int) -> int:
         """The first slot that is empty or holds this hash."""
         return self.next(hashed, hashed - 1 & self.mask)
@@ -38,12 +43,15 @@ class Lookup:
         self.slots[slot] = hashed << 32 | self.count
         if self.count * 2 > self.mask:
             with cython.gil:
-                self._grow()
+                self.reserve(self.count * 2)
         return self.count - 1
 
-    def _grow(self) -> None:
+    def reserve(self, count: int) -> None:
+        if count * 2 <= self.mask:
+            return
         old = self.slots
-        self.mask = self.mask * 4 + 3
+        while count * 2 > self.mask:
+            self.mask = self.mask * 2 + 1
         self.slots = np.zeros(self.mask + 1, np.int64).data
         with cython.nogil:
             for index in range(len(old)):

@@ -11,6 +11,8 @@ cdef class Records:
     cdef readonly Rows members, classes, ends, interfaces, methods, fields, calls, field_refs
     cdef readonly Rows type_refs, strings, numbers, annotations, values
 
+    cdef void warm_member(self, long long owner, long long name, long long descriptor) noexcept nogil
+    cdef Py_ssize_t _hash(self, long long owner, long long name, long long descriptor) noexcept nogil
     cdef Py_ssize_t member(self, long long owner, long long name, long long descriptor) except -1 nogil
     cdef Py_ssize_t add_class(
         self, int unit, int name, int access, int declared, int superclass, int source_file, int version, int size

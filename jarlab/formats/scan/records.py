@@ -33,7 +33,8 @@ class Records:
         self.classes = Rows("unit name access declared superclass source_file version size")
         self.ends = Rows(" ".join(PER_CLASS))
         self.interfaces = Rows("name")
-        self.methods = Rows("member access code_size")
+        # `index` and `code` are for DEX: the method_idx, and the offset of the code_item or 0.
+        self.methods = Rows("member access code_size index code")
         self.fields = Rows("member access tag low high")
         self.calls = Rows("caller callee kind offset line")
         self.field_refs = Rows("member field flags offset line")
@@ -47,10 +48,25 @@ class Records:
         self.annotations = Rows("member descriptor parameter visible value")
         self.values = Rows("name tag low high")
 
-    def member(self, owner: int, name: int, descriptor: int) -> int:
+    def reserve(self, size: int) -> None:
+        """Make room for about what `size` bytes of class files yield. Room that stays unused costs nothing."""
+        for rows in (self.calls, self.field_refs, self.type_refs, self.strings, self.numbers):
+            rows.reserve(size // 48)
+        for rows in (self.members, self.methods, self.fields):
+            rows.reserve(size // 256)
+        self.member_lookup.reserve(size // 400)
+        self.texts.reserve(size // 300, size // 4)
+
+    def warm_member(self, owner: int, name: int, descriptor: int) -> None:
+        self.member_lookup.warm(self._hash(owner, name, descriptor))
+
+    def _hash(self, owner: int, name: int, descriptor: int) -> int:
         hashed = (owner * 0x2545F491 + name) & 0x7FFFFFFF
         hashed = ((hashed ^ hashed >> 15) * 0x2C1B3C6D + descriptor) & 0x7FFFFFFF
-        hashed = (hashed ^ hashed >> 13) * 0x297A2D39 >> 16 & 0x7FFFFFFF
+        return (hashed ^ hashed >> 13) * 0x297A2D39 >> 16 & 0x7FFFFFFF
+
+    def member(self, owner: int, name: int, descriptor: int) -> int:
+        hashed = self._hash(owner, name, descriptor)
         slot = self.member_lookup.first(hashed)
         while True:
             row = self.member_lookup.occupant(slot) - 1

@@ -20,7 +20,7 @@ class Rows:
         """Append a row and give its number. Values beyond the table's width are dropped."""
         if self.count == self.capacity:
             with cython.gil:
-                self._grow()
+                self.reserve(max(64, self.capacity * 2))
         at = self.count * self.width
         # The store has room to spare past its last row, which saves a branch for each column.
         self.cells[at] = a
@@ -43,8 +43,10 @@ class Rows:
         """The rows so far, as a structured array that shares their memory."""
         return self.store[: self.count * self.width].view([(name, np.int32) for name in self.columns])
 
-    def _grow(self) -> None:
-        self.capacity = max(64, self.capacity * 2)
+    def reserve(self, capacity: int) -> None:
+        if capacity <= self.capacity:
+            return
+        self.capacity = capacity
         store = np.empty(self.capacity * self.width + 6, np.int32)
         store[: self.count * self.width] = self.store[: self.count * self.width]
         self.store = store

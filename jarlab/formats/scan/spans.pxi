@@ -49,7 +49,7 @@ cdef inline bint same_span(
     check_span(data.shape[0], second, size)
     return size == 0 or memcmp(&data[first], &data[second], size) == 0
 
-cdef inline Py_ssize_t hash_span(unsigned char[::1] data, Py_ssize_t start, Py_ssize_t size) except -1 nogil:
+cdef inline Py_ssize_t hash_span(const unsigned char[::1] data, Py_ssize_t start, Py_ssize_t size) except -1 nogil:
     check_span(data.shape[0], start, size)
     if size == 0:
         return 0

@@ -23,8 +23,18 @@ class Texts:
         self.offsets = np.zeros(1 << 8, np.int32).data
         self.use(b"")
 
+    def reserve(self, count: int, size: int) -> None:
+        self.lookup.reserve(count)
+        self._grow(min(size, 1 << 30) // 2)
+
     def use(self, source: bytes | memoryview) -> None:
         self.source = memoryview(source)
+
+    def warm(self, start: int, end: int) -> int:
+        """Make a coming `add` of this text quicker."""
+        if cython.compiled:
+            self.lookup.warm(hash_span(self.source, start, end - start))
+        return 0
 
     def add(self, start: int, end: int) -> int:
         return self._intern(self._stage(start, end))
