@@ -82,9 +82,12 @@ def outline_all(jar):
         print(f"{jar}: {error}", file=sys.stderr)
         return Counter(failed=1)
     with workspace:
-        # The entries' names add the classes that the scan refused.
-        names = dict.fromkeys([*workspace.snapshot.likely_class_names(), *workspace.snapshot.class_names()])
-        for name in names:
+        # A class that the scan refused has no name to outline it by, and is a failure all the same.
+        for problem in workspace.arrow("problems").to_pylist():
+            if problem["entry"].endswith(".class"):
+                print(f"{jar}: {problem['entry']}: {problem['message']}", file=sys.stderr)
+                counts["failed"] += 1
+        for name in workspace.snapshot.class_names():
             try:
                 text = workspace.outline(name, include_synthetic=True)
             except Exception as error:
