@@ -128,7 +128,7 @@ class _Exporter:
                 errors.setdefault(root, outcome)
                 return
             errors.pop(root, None)
-            if outcome.failed:
+            if outcome.flawed:
                 flawed[root] = outcome
             else:
                 self._write_text(root, outcome, earlier.get(root))
@@ -149,7 +149,7 @@ class _Exporter:
         notices = comment("\n".join([*([earlier.message] if earlier else []), *code.notices]))
         self._write(root, f"{_BANNER}, decompiled by {code.origin}.\n{notices}{code.rstrip()}\n")
         self._left_out.update(text.left_out)
-        reason = "No decompiler could read this method; its bytecode stands in a comment."
+        reason = "No decompiler could read all of this; its bytecode stands in a comment."
         self.failures += (Failure(method, "ENGINE_FAILED", reason) for method in text.failed)
 
     def _write_bytecode(self, root: str, error: JarlabError) -> None:

@@ -1,12 +1,16 @@
 # ruff: noqa: F811
+import random
 import re
+import zipfile
+from itertools import pairwise
 
 import pytest
 
 import jarlab
 from jarlab.formats import access
 from jarlab.formats.classfile import ClassFile
-from jarlab.sources.attached import Search, excerpts, has_source, kotlin_source
+from jarlab.jvm.runtime import platform_image
+from jarlab.sources.attached import Search, excerpts, has_source, java_source, kotlin_source
 from jarlab.symbols import Symbol
 from tests.maven.conftest import home, repository  # noqa: F401
 from tests.support.decompiling import CART_SOURCES, cart_classes, cart_jar  # noqa: F401
@@ -108,6 +112,18 @@ def test_a_versioned_class_never_gets_the_base_source(cart_classes, tmp_path):
     assert jarlab.open(own, release=8).source("shop.Cart").endswith("base")
 
 
+def test_the_jdks_classes_use_its_src_zip(cart_jar, tmp_path, monkeypatch):
+    jdk = tmp_path / "jdk"
+    (jdk / "lib").mkdir(parents=True)
+    (jdk / "release").write_text('JAVA_VERSION="17"')
+    (jdk / "lib" / "modules").symlink_to(platform_image())
+    text = "package java.lang; interface Runnable { /** Runs. */ void run(); }"
+    make_jar(jdk / "lib" / "src.zip", {"java.base/java/lang/Runnable.java": text})
+    monkeypatch.setenv("JARLAB_JAVA", str(jdk))
+
+    assert jarlab.open(cart_jar).source("java.lang.Runnable.run") == "/** Runs. */ void run();\n"
+
+
 def test_a_broken_sources_jar_is_a_notice_and_a_missing_named_one_an_error(cart_jar, tmp_path):
     (tmp_path / "cart-1.0-sources.jar").write_text("<html>404</html>")
     ws = jarlab.open(cart_jar)
@@ -197,3 +213,21 @@ def test_sources_that_cannot_be_fetched_are_asked_for_once(cart_jar, repository)
         asked.append(len(repository.requests))
 
     assert asked[0] == asked[1]
+
+
+@pytest.mark.parametrize(("module", "coordinates"), [(java_source, COMMONS_LANG), (kotlin_source, KOTLIN)])
+def test_damaged_and_contrived_sources_never_raise(module, coordinates):
+    suffix = ".java" if module is java_source else ".kt"
+    with zipfile.ZipFile(artifact(coordinates, "sources")) as jar:
+        small = [each for each in jar.infolist() if each.filename.endswith(suffix) and each.file_size < 6000]
+        texts = [jar.read(each).decode() for each in small]
+    generator = random.Random(5)
+    signs = [*'{}()<>@"`;.:é', "/*", " fun ", " class ", " object ", " val ", " constructor", '"""', "${"]
+    damaged = ["{" * 5000, '"${' * 5000, "class A { void f(" + "a." * 5000 + "B b) {} }"]
+    for text in generator.choices(texts, k=400):
+        cuts = sorted(generator.sample(range(len(text)), 6))
+        parts = (text[start:end] + generator.choice(signs) for start, end in pairwise([0, *cuts]))
+        damaged.append("".join(parts))
+
+    found = [(text, each) for text in damaged for each in module.declarations(text)]
+    assert found and all(0 <= each.start < each.end <= len(text) for text, each in found)

@@ -10,6 +10,7 @@ import jarlab
 from jarlab.errors import BadClass, InvalidParams
 from jarlab.jvm import worker
 from jarlab.sources.decompiler import DecompileTimeout, decompile
+from jarlab.sources.decompiler.cache import Entry
 from jarlab.symbols import Symbol
 from tests.support.decompiling import (  # noqa: F401
     NOBODY_READS,
@@ -279,3 +280,38 @@ print(find_runtime().origin, *("mkdir()" in ws.source("Trap", engine=name) for n
     assert not sprung.exists()
     java("-cp", classes, "Trap", env=os.environ | {"SPRUNG": str(sprung)})
     assert sprung.exists()
+
+
+@both_engines
+def test_a_lambda_that_nobody_reads_has_its_bytecode_in_the_text(tmp_path, engine):
+    source = "class Odd { static java.util.function.IntSupplier host() { return () -> 99; } void other() {} }"
+    classes = files_of(javac({"Odd.java": source}, tmp_path / "classes"))
+    broken = classes["Odd.class"].replace(bytes.fromhex("10 63 ac"), bytes.fromhex("58 58 ac"))
+    ws = opened(tmp_path, broken)
+
+    assert "void other()" in ws.source("Odd", engine=engine)
+    for text in (ws.source("Odd", engine=engine), ws.source("Odd.host", engine=engine)):
+        assert re.search(r"//.* pop2", text) and "lambda$host$0" in " ".join(text.notices)
+
+
+@both_engines
+def test_a_failure_outside_any_method_is_not_passed_over(tmp_path, engine):
+    source = "class Odd { java.util.function.IntSupplier field = () -> 99; }"
+    classes = files_of(javac({"Odd.java": source}, tmp_path / "classes"))
+    ws = opened(tmp_path, classes["Odd.class"].replace(bytes.fromhex("10 63 ac"), bytes.fromhex("58 58 ac")))
+    text = ws.source("Odd", engine=engine)
+
+    assert re.search(r"//.* pop2", text) and "field" in text and text.notices
+    assert ws.export_source(tmp_path / "out", engine=engine).failures
+
+
+def test_the_cache_keeps_to_its_size(tmp_path, monkeypatch):
+    monkeypatch.setenv("JARLAB_HOME", str(tmp_path))
+    monkeypatch.setenv("JARLAB_MAX_DECOMPILED_CACHE", "512K")
+    snapshot = opened(tmp_path, handmade("Odd")).snapshot
+    entries = [Entry(snapshot, f"recipe {number}", ["Odd"]) for number in range(1500)]
+    for entry in entries:
+        entry.write({"text": os.urandom(800).hex()}, ["Odd"])
+
+    assert sum(map(len, files_of(tmp_path / "cache").values())) <= 512 << 10
+    assert entries[-1].read()

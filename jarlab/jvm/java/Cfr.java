@@ -49,7 +49,8 @@ public final class Cfr extends Decompiler {
 
     @Override
     void decompile(List<String> nest, Output output) {
-        Map<String, String> settings = new HashMap<>(Map.of("hideutf", "false", "caseinsensitivefs", "false"));
+        Map<String, String> settings =
+                new HashMap<>(Map.of("hideutf", "false", "caseinsensitivefs", "false", "sealed", "true"));
         if (flag("literal")) {
             SUGAR.forEach(option -> settings.put(option, "false"));
         }
@@ -64,6 +65,8 @@ public final class Cfr extends Decompiler {
         Page page = new Page(state, output, new StringBuilder(), usage.getRealTypeUsageInformation());
         root.dump(new Writer(page, page.getTypeUsageInformation())).print("");
         output.text = page.text.toString();
+        // CFR reports no failure in the body of a lambda that it inlined.
+        output.flawed |= output.text.contains("This method has failed to decompile");
     }
 
     private static String internalName(JavaTypeInstance type) {

@@ -14,6 +14,8 @@ final class Output {
     private record Span(int start, int end, String owner, String member, boolean declaration) {}
 
     String text = "";
+    /** Whether the engine gave up anywhere. */
+    boolean flawed;
     /** The internal names of the classes that the engine asked for, found or not. */
     final Set<String> used = new TreeSet<>();
 
@@ -34,6 +36,7 @@ final class Output {
     }
 
     void gaveUp(String owner, String name, String descriptor) {
+        flawed = true;
         failed.add(dotted(owner) + "." + name + descriptor);
     }
 
@@ -44,7 +47,7 @@ final class Output {
         event.put("failed", failed);
         event.put("used", withUsed ? used : List.of());
         // Python mends a failed method by its position, whatever the caller asked for.
-        putSpans(event, withSpans || !failed.isEmpty() ? spans : new ArrayList<>());
+        putSpans(event, withSpans || flawed ? spans : new ArrayList<>());
         return event;
     }
 

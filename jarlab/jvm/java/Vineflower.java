@@ -43,6 +43,7 @@ public final class Vineflower extends Decompiler {
             "dump-exception-on-error", "0",
             "error-message", "",
             "log-level", "ERROR");
+    private static final String GAVE_UP = "// $VF: Couldn't be decompiled";
     private static final Pattern JAVAC_NAMES = Pattern.compile("lambda\\$|access\\$|\\$|<");
     private static final Recent<StructClass> PARSED = new Recent<>();
 
@@ -80,6 +81,11 @@ public final class Vineflower extends Decompiler {
             processor.writeClass(root, buffer);
             buffer.visitTokens(new Tokens(output));
             output.text = buffer.convertToStringAndAllowDataDiscard();
+            // Where it cannot write a class, it leaves this comment in its place and reports nothing.
+            if (output.text.strip().endsWith(GAVE_UP)) {
+                throw new IllegalStateException("It could not write the class.");
+            }
+            output.flawed = output.text.contains(GAVE_UP);
             for (MethodWrapper method : methods) {
                 if (method.decompileError != null) {
                     var failed = method.methodStruct;

@@ -7,8 +7,9 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
+from weakref import WeakKeyDictionary
 
-from jarlab import sandbox
+from jarlab import sandbox, settings
 from jarlab.errors import BadArchive, FileNotFound, JarlabError, LimitExceeded
 from jarlab.formats.classfile import ClassFile
 from jarlab.formats.containers import Container
@@ -24,6 +25,10 @@ _BEFORE_THE_BODY = re.compile(
 )
 _RELEASE_FOLDER = re.compile(r"(?:^|/)(?:META-INF/versions/|java-?)(\d+)/")
 _GRADLE_HASH = re.compile(r"[0-9a-f]{30,40}")
+
+ByFileName = dict[str, dict[str, int]]
+"""The entries of each file name, with their positions."""
+_indexes: WeakKeyDictionary[Container, ByFileName] = WeakKeyDictionary()
 
 
 class SourceFile(NamedTuple):
@@ -69,7 +74,7 @@ class Search:
         if self._sources_jar:
             yield self._open(self._sources_jar)
         yield from (each.container for each in self._snapshot.archives if _only_sources(each))
-        for path in self._companions(archive) if archive else ():
+        for path in self._companions(archive) if archive else _platform_sources():
             fence = sandbox.current()
             if fence is None or fence.reaches(path):
                 try:
@@ -123,9 +128,17 @@ class Search:
 
 
 def _read(container: Container, index: int) -> SourceFile:
+    settings.TEXT_SIZE.check(container.sizes[index], container.names[index])
     return SourceFile(
         f"{container.label}!{container.names[index]}", unix_lines(decode(container.read(index)))
     )
+
+
+def _platform_sources() -> list[Path]:
+    from jarlab.jvm.runtime import platform_image
+
+    path = platform_image().with_name("src.zip")
+    return [path] if os.path.isfile(path) else []
 
 
 def _only_sources(archive: Archive) -> bool:
@@ -133,13 +146,21 @@ def _only_sources(archive: Archive) -> bool:
     return archive.parent is None and not archive.class_entries
 
 
+def _by_file_name(container: Container) -> ByFileName:
+    index = _indexes.get(container)
+    if index is None:
+        index = {}
+        for position, entry in enumerate(container.names):
+            if not entry.endswith(".class"):
+                index.setdefault(entry.rpartition("/")[2], {})[entry] = position
+        _indexes[container] = index
+    return index
+
+
 def _find_in(container: Container, parsed: ClassFile, location: Location | None) -> SourceFile | None:
     folder, _, simple = parsed.name.rpartition("/")
     name = re.split(r"[/\\]", parsed.source_file or f"{simple.partition('$')[0]}.java")[-1]
-    if "." not in name or name.endswith(".class"):
-        return None
-    tail = f"/{name}"
-    entries = {entry: at for at, entry in enumerate(container.names) if entry == name or entry.endswith(tail)}
+    entries = _by_file_name(container).get(name, {}) if "." in name else {}
     files = []
     for entry in _of_the_release(list(entries), parsed, location):
         file = _read(container, entries[entry])
@@ -147,7 +168,7 @@ def _find_in(container: Container, parsed: ClassFile, location: Location | None)
             # Kotlin need not, and many a sources jar does not, keep a file in its package's folder.
             fits = _package(file.text) == folder.replace("/", ".")
         else:
-            fits = f"/{entry}".endswith(f"/{folder}{tail}" if folder else tail)
+            fits = f"/{entry}".endswith(f"/{folder}/{name}" if folder else name)
         if fits:
             files.append(file)
     return max(files, key=lambda file: _likeness(file, parsed)) if len(files) > 1 else next(iter(files), None)

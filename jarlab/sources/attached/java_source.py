@@ -123,9 +123,13 @@ def _parameter_types(node: Node, bounds: Mapping[str, str]) -> Iterator[str]:
 
 
 def _erased(node: Node) -> str:
-    if node.type in _NOT_OF_THE_ERASURE:
-        return ""
-    return "".join(map(_erased, node.children)) if node.child_count else _text(node)
+    words, pending = [], [node]
+    while pending:
+        node = pending.pop()
+        if node.type not in _NOT_OF_THE_ERASURE:
+            words.append("" if node.child_count else _text(node))
+            pending += reversed(node.children)
+    return "".join(words)
 
 
 def _text(node: Node) -> str:

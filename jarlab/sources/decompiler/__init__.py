@@ -55,7 +55,7 @@ def _nest_text(snapshot: Snapshot, root: str, choice: Choice) -> Decompiled | Ja
     first, *others = choice.engines
     outcome = first.one(snapshot, root)
     if isinstance(outcome, Decompiled):
-        if not outcome.failed:
+        if not outcome.flawed:
             return outcome
         flawed = outcome
         # Kept, since the other engine may need the whole time-out to give up too.
@@ -64,7 +64,7 @@ def _nest_text(snapshot: Snapshot, root: str, choice: Choice) -> Decompiled | Ja
         raise outcome
     for other in others:
         if text := second_opinion(snapshot, root, other):
-            text = mended(snapshot, root, text, ()) if text.failed else text
+            text = mended(snapshot, root, text, ()) if text.flawed else text
             return text._replace(code=with_notices(text.code, outcome.message))
     return outcome
 

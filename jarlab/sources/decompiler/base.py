@@ -23,11 +23,15 @@ class Decompiled(NamedTuple):
     declared: frozenset[str]
     """The classes of which the text declares anything."""
     failed: tuple[str, ...] = ()
-    """The methods that the decompiler gave up on."""
+    """The methods that the decompiler gave up on. It may not name the bodies of lambdas."""
     marks: tuple[int, ...] = ()
     """Where the text says so."""
     left_out: tuple[str, ...] = ()
     """Nested classes that hold code and are missing from the text. Each can be decompiled as a root."""
+
+    @property
+    def flawed(self) -> bool:
+        return bool(self.failed or self.marks)
 
 
 Receiver = Callable[[str, Decompiled | JarlabError], object]

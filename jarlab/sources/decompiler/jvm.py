@@ -96,9 +96,7 @@ class JvmDecompiler(NamedTuple):
         code = escaped(Code(event["text"], "java", self.name, (), spans))
         declared = frozenset(map(mutf8.shown, event["declared"]))
         failed = tuple(map(mutf8.shown, event["failed"]))
-        marks = (
-            tuple(mark.start() for mark in re.finditer(self.gave_up, code, re.MULTILINE)) if failed else ()
-        )
+        marks = tuple(mark.start() for mark in re.finditer(self.gave_up, code, re.MULTILINE))
         nests = Nests.of(snapshot)
         missing = [name for name in self._nest(snapshot, root)[1:] if name not in declared]
         left_out = tuple(name for name in missing if (links := nests.links(name)) and links.worth_reading)

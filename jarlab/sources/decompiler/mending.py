@@ -22,39 +22,42 @@ _PACKAGE = re.compile(r"^package .*;\n\n?", re.MULTILINE)
 
 
 def mended(snapshot: Snapshot, root: str, first: Decompiled, others: Sequence[Decompiler]) -> Decompiled:
-    """In the result, `failed` lists only the methods that no engine could read."""
+    """In the result, `failed` lists only what no engine could read."""
     code = with_static_blocks(first.code)
     layout = Layout(code)
-    hosts = {mark: layout.around(mark, methods=True) for mark in first.marks}
+    opinions = [text for other in others if (text := second_opinion(snapshot, root, other))]
+    hosts = {layout.around(mark, methods=True) for mark in first.marks}
     splices: list[Splice] = []
     notices = []
-    opinions = [text for other in others if (text := second_opinion(snapshot, root, other))]
-    unmended = list(first.failed)
+    if None in hosts:
+        # A field's initialiser or a whole nested class: there is no method to swap.
+        notices.append(f"{code.origin} gave up on a part of {root} outside its methods.")
+        if whole := next((opinion for opinion in opinions if not opinion.flawed), None):
+            return whole._replace(code=with_notices(whole.code, *notices))
+    culprits = {host: _culprits(snapshot, host, first, layout) for host in sorted(filter(None, hosts))}
+    unmended: dict[str, Extent | None] = dict.fromkeys(first.failed)
     # Outer methods come first, and bring along the methods of their anonymous classes.
-    for host in sorted(set(filter(None, hosts.values()))):
-        if any(splice.start <= host.start < splice.end for splice in splices):
-            continue
-        for opinion in opinions:
-            if better := _clean_text(opinion, host):
-                splices.append(Splice(host.start - len(host.indent), host.end + 1, better))
-                notices.append(
-                    f"{code.origin} gave up on {host.symbol}; it is shown as {better.origin} reads it."
-                )
-                break
+    for host, methods in culprits.items():
+        covered = any(splice.start <= host.start < splice.end for splice in splices)
+        better = next(filter(None, (_clean_text(opinion, host, methods) for opinion in opinions)), None)
+        if better and not covered:
+            splices.append(Splice(host.start - len(host.indent), host.end + 1, better))
+            notices.append(
+                f"{code.origin} gave up on {host.symbol}; it is shown as {better.origin} reads it."
+            )
+        for method in methods:
+            unmended[method] = host
+            if better or covered:
+                del unmended[method]
+    if None in hosts and None not in unmended.values():
+        unmended[root] = None
     splices += _imports(code, opinions, [splice.text for splice in splices])
-    open_marks = [mark for mark in hosts if not any(each.start <= mark < each.end for each in splices)]
-    if first.marks:
-        # The body of a lambda has no declaration of its own, so any open mark may be its.
-        open_hosts = {each.symbol for each in map(hosts.get, open_marks) if each}
-        unmended = [m for m in unmended if m in open_hosts or (open_marks and m not in layout.declarations)]
-    for method in unmended:
-        extent = layout.extent(method) or (hosts[open_marks[0]] if open_marks else None)
+    for method, extent in unmended.items():
         position, indent = (extent.start - len(extent.indent), extent.indent) if extent else (len(code), "")
         splices.append(Splice(position, position, comment(_listing(snapshot, method), indent)))
-        notices.append(f"No decompiler could read {method}; its bytecode is shown in a comment.")
-    return first._replace(
-        code=with_notices(spliced(code, splices), *notices), failed=tuple(unmended), marks=()
-    )
+        notices.append(f"No decompiler could read all of {method}; its bytecode is shown in a comment.")
+    code = with_notices(spliced(code, splices), *notices)
+    return first._replace(code=code, failed=tuple(unmended), marks=())
 
 
 def second_opinion(snapshot: Snapshot, root: str, decompiler: Decompiler) -> Decompiled | None:
@@ -70,9 +73,24 @@ def second_opinion(snapshot: Snapshot, root: str, decompiler: Decompiler) -> Dec
     )
 
 
-def _clean_text(opinion: Decompiled, host: Extent) -> Code | None:
-    extent = Layout(opinion.code).extent(host.symbol)
+def _culprits(snapshot: Snapshot, host: Extent, text: Decompiled, layout: Layout) -> list[str]:
+    """The methods behind the marks in `host`: itself, or lambda bodies that were written into it."""
+    if host.symbol in text.failed:
+        return [host.symbol]
+    prefix = f"{_symbol(host.symbol).owner}."
+    used = dict.fromkeys(span.symbol for span in _listing(snapshot, host.symbol).spans)
+    inlined = [name for name in used if name.startswith(prefix) and "(" in name]
+    inlined = [name for name in inlined if name not in layout.declarations and "<init>" not in name]
+    return [name for name in inlined if name in text.failed] or inlined or [host.symbol]
+
+
+def _clean_text(opinion: Decompiled, host: Extent, culprits: list[str]) -> Code | None:
+    layout = Layout(opinion.code)
+    extent = layout.extent(host.symbol)
     if extent is None or any(extent.start <= mark < extent.end for mark in opinion.marks):
+        return None
+    # A lambda that the other engine did not inline would be missing from the borrowed text.
+    if any(name != host.symbol and name in layout.declarations for name in culprits):
         return None
     text = excerpt(opinion.code, extent.start, extent.end, host.indent)
     return spliced(text, [Splice(0, 0, comment(f"Decompiled by {text.origin}.", host.indent))])
@@ -90,10 +108,16 @@ def _imports(code: Code, opinions: Iterable[Decompiled], borrowed: Iterable[str]
     return [Splice(position, position, "".join(lines.values()))] if lines else []
 
 
-def _listing(snapshot: Snapshot, method_id: str) -> str:
+def _symbol(method_id: str) -> Symbol:
+    if "(" not in method_id:
+        return Symbol(method_id)
     qualified, bracket, descriptor = method_id.rpartition("(")
     owner, _, name = qualified.rpartition(".")
+    return Symbol(owner, name, bracket + descriptor)
+
+
+def _listing(snapshot: Snapshot, method_id: str) -> Code:
     try:
-        return disassemble(snapshot, Symbol(owner, name, bracket + descriptor))
+        return disassemble(snapshot, _symbol(method_id))
     except JarlabError as error:
-        return error.message
+        return Code(error.message)
