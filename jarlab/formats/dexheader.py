@@ -45,17 +45,18 @@ def refuse_optimized(head: bytes, name: str) -> None:
         raise Unsupported(f"{name} is {what}, which jarlab does not read.", suggestion)
 
 
-def header_offsets(data: bytes, name: str) -> list[int]:
+def header_offsets(data: bytes | memoryview, name: str) -> list[int]:
     """Where each DEX in the file starts: at 0, and from version 041 on perhaps at more places.
 
     The tables that these headers point to lie within `data`. All offsets count from its start.
     """
-    refuse_optimized(data[:4096], name)
-    if not data.startswith(DEX_MAGIC):
+    head = bytes(data[:4096])
+    refuse_optimized(head, name)
+    if not head.startswith(DEX_MAGIC):
         raise BadArchive(f"{name} does not start as a DEX file does; it may be encrypted.")
     offsets = [0]
     classes = _check_header(data, 0, name)
-    while int(data[4:7]) >= _FIRST_CONTAINER_VERSION:
+    while int(head[4:7]) >= _FIRST_CONTAINER_VERSION:
         size, container_size = _u4(data, offsets[-1] + 0x20), _u4(data, 0x70)
         if offsets[-1] + size >= container_size:
             break
@@ -92,13 +93,13 @@ def class_names(data: bytes, header: int) -> list[str | None]:
     return names
 
 
-def _check_header(data: bytes, header: int, name: str) -> int:
+def _check_header(data: bytes | memoryview, header: int, name: str) -> int:
     """Gives the number of classes."""
     cut_off = BadArchive(f"{name} is a DEX file that is cut off, after {len(data):,} bytes.")
     if header + _HEADER_SIZE > len(data):
         raise cut_off
-    version = data[header + 4 : header + 7]
-    if not data.startswith(DEX_MAGIC, header) or not version.isdigit():
+    version = bytes(data[header + 4 : header + 7])
+    if data[header : header + 4] != DEX_MAGIC or not version.isdigit():
         raise BadArchive(f"The DEX header at offset {header} of {name} is corrupt.")
     if int(version) < _FIRST_VERSION:
         raise Unsupported(f"{name} is DEX {version.decode()}, from before the first release of Android.")
@@ -116,5 +117,5 @@ def _check_header(data: bytes, header: int, name: str) -> int:
     return classes
 
 
-def _u4(data: bytes, position: int) -> int:
+def _u4(data: bytes | memoryview, position: int) -> int:
     return int.from_bytes(data[position : position + 4], "little")

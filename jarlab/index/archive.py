@@ -7,6 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
+from jarlab import settings
 from jarlab.errors import BadArchive
 from jarlab.formats.containers import Container
 from jarlab.formats.containers.detect import SingleDex
@@ -106,6 +107,12 @@ class Archive:
             for index, name in enumerate(self.container.names)
             if name.endswith(".class") or (name.endswith(".class/") and sizes[index])
         ]
+
+    @cached_property
+    def code_size(self) -> int:
+        """The declared size of the class files and DEX that a scan would read."""
+        sizes, largest = self.container.sizes, settings.ENTRY_SIZE.value
+        return sum(sizes[index] for index in self.class_entries + self.dex_entries if sizes[index] <= largest)
 
     @cached_property
     def versions(self) -> dict[int, tuple[str, int]]:

@@ -108,7 +108,7 @@ class ClassPath:
 
 def _fetch(source: str) -> str | None:
     """The artifact's path where `source` is Maven coordinates."""
-    if source.count(":") < 2 or os.path.exists(source):
+    if ":" not in source or os.path.exists(source):
         return None
     from jarlab import maven
 

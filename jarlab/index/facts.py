@@ -24,7 +24,8 @@ Table = NDArray[np.void]
 class Facts:
     archives: Sequence[Archive]
     units: Table
-    """`archive` and `position` of each entry that was scanned."""
+    """`archive` and `position` of each class file and DEX that was scanned, with the `file_id` and `header`
+    of a DEX. Those two are -1 for a class file."""
     texts: Pool
     members: Table
     classes: Table
@@ -98,8 +99,16 @@ class Facts:
         return self.unit_location(self.classes["unit"][class_row])
 
     def unit_location(self, unit: int) -> Location:
-        archive, position = self.units[unit].item()
+        archive, position, *_ = self.units[unit].item()
         return Location(self.archives[archive], position)
+
+    def dex_lines(self, class_row: int, method: Symbol) -> set[int]:
+        from jarlab.formats.scan.dex_lines import method_lines
+
+        rows = self.tables["methods"][self.span("methods", class_row)]
+        code = dict(zip(self.symbols(rows["member"]), rows["code"].tolist(), strict=True)).get(method)
+        header = int(self.units["header"][self.classes["unit"][class_row]])
+        return method_lines(self.location(class_row).read(), header, code) if code else set()
 
     def entry_names(self, units: Ints) -> list[str]:
         names = [archive.container.names for archive in self.archives]

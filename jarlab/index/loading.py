@@ -56,11 +56,16 @@ def _winners(archives: Sequence[Archive], units: Table, classes: Table, texts: P
     names = classes["name"]
     best: dict[int, tuple[tuple[int, ...], int]] = {}
     for row in np.flatnonzero(wins & (np.bincount(names[wins], minlength=len(texts))[names] > 1)).tolist():
-        number, position = units[row].item()
+        number, position, file_id, _ = units[row].item()
         name = int(names[row])
         places = archives[number].places(texts[name])
-        # A copy under a path that does not spell its name is the last resort: no loader would find it.
-        rank = (0, number, places.index(position)) if position in places else (1, number, -position)
+        if file_id >= 0:
+            rank = (0, number, len(places) + file_id)
+        elif position in places:
+            rank = (0, number, places.index(position))
+        else:
+            # A copy under a path that does not spell its name is the last resort: no loader would find it.
+            rank = (1, number, -position)
         best[name] = min(best.get(name, (rank, row)), (rank, row))
         wins[row] = False
     wins[[row for _, row in best.values()]] = True

@@ -89,9 +89,7 @@ class Opener:
 
     def _collect(self, archive: Archive, depth: int, archives: list[Archive]) -> None:
         archives.append(archive)
-        sizes, largest = archive.container.sizes, settings.ENTRY_SIZE.value
-        code = archive.class_entries + archive.dex_entries
-        self._spend(sum(sizes[index] for index in code if sizes[index] <= largest), archive)
+        self._spend(archive.code_size, archive)
         for index in bundled_entries(archive):
             try:
                 nested = self._open_entry(archive, index, depth + 1)

@@ -8,12 +8,14 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from jarlab.errors import BadArchive, BadClass, ClassNotFound, LimitExceeded, Unsupported
 from jarlab.formats.classfile import ClassFile
+from jarlab.formats.mutf8 import shown
 from jarlab.index.archive import Archive, Location
 from jarlab.index.classpath import ClassPath
 from jarlab.index.declaration import Declaration, dotted, read_declaration
 from jarlab.index.dexfiles import Definition, DexFiles, LoadedDex
 from jarlab.index.platform import platform_class
 from jarlab.progress import check_cancelled
+from jarlab.symbols import Symbol
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -148,6 +150,18 @@ class Snapshot:
         if class_name not in self._declarations:
             self._declarations[class_name] = self._declare(class_name)
         return self._declarations[class_name]
+
+    def lines(self, method: Symbol) -> set[int]:
+        """The source lines that the method's code stems from; none where its class does not say."""
+        try:
+            if holder := self._dex_holder(method.owner):
+                row = holder.facts.class_rows.get(method.owner)
+                return set() if row is None else holder.facts.dex_lines(row, method)
+            methods = ClassFile(self.class_bytes(method.owner)).methods
+            found = (one for one in methods if (shown(one.name), shown(one.descriptor)) == method[1:])
+            return {line for one in found if one.body for _, line in one.body.lines}
+        except BadClass:
+            return set()
 
     def is_edited(self, class_name: str) -> bool:
         """Whether the class differs from the one in its archive, so that attached source no longer fits."""

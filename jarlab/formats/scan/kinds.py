@@ -28,7 +28,13 @@ VALUE_TYPES = (
     *("string", "class", "enum", "array", "annotation", "null", "member"),
 )
 INT, LONG, FLOAT, DOUBLE, BITS32, BITS64, BYTE, SHORT, CHAR, BOOLEAN = range(10)
-STRING, CLASS, ENUM, ARRAY, ANNOTATION, NULL, MEMBER = range(10, 17)
+STRING, CLASS, ENUM, ARRAY, ANNOTATION, NULL_VALUE, MEMBER = range(10, 17)
+
+DEEPEST_VALUE = 300
+"""Values nest by recursion, so whatever the setting says, the stack must hold them."""
+
+# A DEX header lists the first six tables in this order; the other two are found through the map.
+STRING_IDS, TYPE_IDS, PROTO_IDS, FIELD_IDS, METHOD_IDS, CLASS_DEFS, CALL_SITES, METHOD_HANDLES = range(8)
 
 RECORD_FLAG = 0x10000
 """Set beside a class's declared access flags where it is a record."""

@@ -63,5 +63,5 @@ def problems(snapshot: Snapshot) -> pa.Table:
 
 
 def _resources(archive: Archive) -> list[Location]:
-    scanned = set(archive.class_entries)
+    scanned = {*archive.class_entries, *archive.dex_entries}
     return [location for location in listed_entries(archive) if location.position not in scanned]

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import cache
+
 import numpy as np
 import pyarrow as pa
 
@@ -48,28 +50,36 @@ def class_copies(snapshot: Snapshot) -> pa.Table:
     facts = snapshot.facts
     units = facts.copies["unit"]
     digests, releases = {}, {}
+    # The DEX files of a container are one entry.
+    digest = cache(lambda location: sha256(location.read()).hexdigest())
     with Task("Hashing classes", len(units)) as task:
         for unit in dict.fromkeys(units.tolist()):
             location = facts.unit_location(unit)
-            digests[unit] = sha256(location.read()).hexdigest()
+            digests[unit] = digest(location)
             releases[unit] = location.archive.versions.get(location.position, ("", -1))[1]
             task.advance()
     return columns.table(
-        ("release",),
+        ("release", "file_id"),
         name=columns.coded(facts.copies["name"], facts.texts),
         entry=columns.texts(facts.entry_names(units)),
         release=columns.integers(np.array([releases[unit] for unit in units.tolist()], np.int32)),
         sha256=columns.texts(digests[unit] for unit in units.tolist()),
         loaded=columns.booleans(facts.copy_is_loaded),
+        file_id=columns.integers(facts.units["file_id"][units]),
         archive=shared.archive_labels(facts, facts.units["archive"][units]),
     )
 
 
 def methods(snapshot: Snapshot) -> pa.Table:
     facts = snapshot.facts
+    rows = facts.tables["methods"]
+    file_ids = facts.per_row("methods", facts.units["file_id"][facts.classes["unit"]])
     return columns.table(
+        ("file_id", "method_idx"),
         **_member_columns(facts, "methods", "method"),
-        code_size=columns.integers(facts.tables["methods"]["code_size"]),
+        code_size=columns.integers(rows["code_size"]),
+        file_id=columns.integers(file_ids),
+        method_idx=columns.integers(np.where(file_ids < 0, -1, rows["index"])),
         archive=shared.archive(facts, "methods"),
     )
 

@@ -124,7 +124,7 @@ def _scalar(facts: Facts, tag: int, low: int, high: int) -> object:
             return bool(low)
         case kinds.CHAR:
             return mutf8.shown(chr(low & 0xFFFF))
-        case kinds.NULL | kinds.ARRAY | kinds.ANNOTATION:
+        case kinds.NULL_VALUE | kinds.ARRAY | kinds.ANNOTATION:
             return None
         case kinds.FLOAT | kinds.DOUBLE:
             text = number_text(tag, low, high)
