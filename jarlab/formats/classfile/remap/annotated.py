@@ -16,14 +16,14 @@ _TARGET_SIZES = {
 _LOCAL_VARIABLES = (0x40, 0x41)
 
 
-def annotations(walk: ConstantWalk, cursor: Cursor) -> None:
+def declared(walk: ConstantWalk, cursor: Cursor) -> None:
     for _ in range(cursor.u2()):
         _annotation(walk, cursor)
 
 
 def parameter_annotations(walk: ConstantWalk, cursor: Cursor) -> None:
     for _ in range(cursor.u1()):
-        annotations(walk, cursor)
+        declared(walk, cursor)
 
 
 def type_annotations(walk: ConstantWalk, cursor: Cursor) -> None:

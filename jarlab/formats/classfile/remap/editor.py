@@ -76,7 +76,8 @@ class Editor:
             return data
         self.point(_POOL_START, len(self.pool.tags) + len(self._added))
         self.replace(self.pool.end, self.pool.end, b"".join(self._added))
-        parts, done = [], 0
+        parts: list[bytes] = []
+        done = 0
         for start, end, content in sorted(self._splices):
             parts += data[done:start], content
             done = end

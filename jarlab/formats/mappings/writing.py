@@ -1,0 +1,62 @@
+"""From mappings to the text of a file."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from jarlab.errors import Unsupported
+from jarlab.formats.mappings.catalog import CATALOG, format_name
+from jarlab.formats.mappings.model import Mappings
+from jarlab.formats.mappings.selecting import select
+
+
+def write_mappings(mappings: Mappings, format: str) -> str:
+    """A format with only two namespaces takes the first and the last. See `losses` for what is left out."""
+    name = format_name(format)
+    known = CATALOG[name]
+    if len(mappings.namespaces) > 2 and "namespaces" not in known.holds:
+        mappings = select(mappings)
+    if mappings.format != name:
+        mappings = replace(mappings, header=())
+    for wrong in filter(re.compile(known.unwritable).search, _names(mappings)):
+        raise Unsupported(f"{name} cannot spell the name {wrong!r}.", "TinyV2 has escapes for such names.")
+    return "".join([line + "\n" for line in known.write(mappings)])
+
+
+def losses(mappings: Mappings, format: str) -> list[str]:
+    """What the format has no place for, such as `3 comments`."""
+    methods = [method for owner in mappings.classes for method in owner.methods]
+    fields = [field for owner in mappings.classes for field in owner.fields]
+    parameters = [one for method in methods for one in method.parameters]
+    variables = [one for method in methods for one in method.locals]
+    comments = [
+        one.comment for kind in (mappings.classes, methods, fields, parameters, variables) for one in kind
+    ]
+    counts = {
+        "namespaces": (len(mappings.namespaces) - 2, "namespace"),
+        "packages": (len(mappings.packages), "package name"),
+        "comments": (sum(map(bool, comments)), "comment"),
+        "parameters": (len(parameters), "parameter name"),
+        "locals": (len(variables), "local name"),
+        "frames": (sum(bool(one.lines) for owner in mappings.classes for one in owner.frames), "line range"),
+        "untyped": (sum(not field.descriptor for field in fields), "untyped field"),
+    }
+    holds = CATALOG[format_name(format)].holds.split()
+    return [
+        f"{count:,} {noun}{'s' * (count > 1)}"
+        for feature, (count, noun) in counts.items()
+        if count and feature not in holds
+    ]
+
+
+def _names(mappings: Mappings) -> Iterator[str]:
+    for owner in mappings.classes:
+        yield from owner.names
+        for field in owner.fields:
+            yield from (*field.names, field.descriptor[1:])
+        for method in owner.methods:
+            yield from (*method.names, method.descriptor[1:].replace(")", "", 1))
+            for parameter in method.parameters:
+                yield from parameter.names
