@@ -68,6 +68,17 @@ def prepare(engine: Engine) -> None:
         raise failure
 
 
+def check(engine: Engine) -> None:
+    """Raise what `call` would for want of a runtime or of a download, without starting a worker."""
+    find_runtime(engine.java_version, ("java.compiler", *engine.modules))
+    for pin in engine.jars if zipfile.is_zipfile(_glue(engine)) else (*engine.jars, ECJ):
+        pin.fetch()
+
+
+def _glue(engine: Engine) -> Path:
+    return work_folder() / f"{engine.glue[0]}-{engine.fingerprint}.jar"
+
+
 def _outcome(
     process: Process,
     engine: Engine,
@@ -95,7 +106,7 @@ def _outcome(
 def _load(process: Process, engine: Engine) -> JarlabError | None:
     if engine.fingerprint in process.engines:
         return None
-    glue = work_folder() / f"{engine.glue[0]}-{engine.fingerprint}.jar"
+    glue = _glue(engine)
     try:
         jars = [str(pin.fetch()) for pin in engine.jars]
         compiler = None if zipfile.is_zipfile(glue) else ECJ.fetch()

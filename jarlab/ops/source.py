@@ -30,7 +30,7 @@ def decompile_class(
 
     Args:
         method_name: Gives every overload, unless it has parameters: `run(int, String)`.
-        engine: `vineflower` (the default) or `cfr`.
+        engine: `vineflower` (the default) or `cfr`; for DEX `jadx` (the default), `dex2jar` or `androguard`.
     """
     from jarlab.index.resolver import resolve_class, resolve_members
     from jarlab.sources.decompiler import decompile
@@ -112,7 +112,7 @@ def export_source(
     """Decompile every class, or one, into .java files, and list what failed.
 
     Args:
-        engine: `vineflower` (the default) or `cfr`.
+        engine: `vineflower` (the default) or `cfr`; for DEX `jadx` (the default), `dex2jar` or `androguard`.
         overwrite: Also replace files that no earlier export wrote.
     """
     export = workspace.export_source(output_dir, class_name, engine=engine, overwrite=overwrite)

@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING
 from jarlab.code import Code
 from jarlab.formats.text import split_lines
 from jarlab.sources.decompiler import decompile
+from jarlab.sources.dex_classes import is_dex
+from jarlab.sources.listing import disassemble
 from jarlab.sources.splicing import escaped, with_notices
 from jarlab.symbols import Symbol
 
@@ -20,7 +22,12 @@ def diff_classes(old: Snapshot, old_name: str, new: Snapshot, new_name: str) -> 
     before, after = decompile(old, Symbol(old_name), alone=True), decompile(new, Symbol(new_name), alone=True)
     diff = _unified(before, after, f"{old.name}/{old_name}", f"{new.name}/{new_name}")
     notices = [*before.notices, *after.notices]
-    if not diff and old.class_bytes(old_name) == new.class_bytes(new_name):
+    if not diff and (is_dex(old, old_name) or is_dex(new, new_name)):
+        same = disassemble(old, Symbol(old_name), {}) == disassemble(new, Symbol(new_name), {})
+        notices.append(
+            f"No differences in the decompiled text, {'nor' if same else 'but some'} in the bytecode."
+        )
+    elif not diff and old.class_bytes(old_name) == new.class_bytes(new_name):
         notices.append("No differences: the class files are identical.")
     elif not diff:
         notices.append("No differences in the decompiled text, though the class files are not identical.")

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from jarlab import atomic, progress
 from jarlab.errors import JarlabError, NotAllowed, WriteFailed
+from jarlab.jvm.runtime import JavaNotFound
 from jarlab.maven import ArtifactNotFound, DownloadFailed
 from jarlab.sources.decompiler.base import Decompiled, Decompiler
 from jarlab.sources.decompiler.choice import choose
@@ -105,7 +106,7 @@ class _Exporter:
             errors = self._attempt(roots, engines[0], engines[1:], {})
             for fallback in engines[1:]:
                 # Where the other engine cannot be fetched, there is still the bytecode to write.
-                with suppress(DownloadFailed, ArtifactNotFound):
+                with suppress(DownloadFailed, ArtifactNotFound, JavaNotFound):
                     errors = self._attempt(list(errors), fallback, (), errors)
             for root, error in errors.items():
                 self._write_bytecode(root, error)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from jarlab.code import Code
 from jarlab.sources.attached import Search, excerpts
 from jarlab.sources.class_files import parse_class
+from jarlab.sources.dex_classes import is_dex
 from jarlab.sources.splicing import with_notices
 from jarlab.symbols import Symbol
 
@@ -24,7 +25,7 @@ def source(
     """A member alone, or the whole file that holds a class. To name an `engine` is to ask for its text."""
     search = Search(snapshot, sources_jar, download=True)
     # The source of an edited class no longer says what the class does, or what it is called.
-    if engine is None and not snapshot.is_edited(symbol.owner):
+    if engine is None and not is_dex(snapshot, symbol.owner) and not snapshot.is_edited(symbol.owner):
         parsed = parse_class(snapshot, symbol.owner)
         if file := search.find(symbol.owner, parsed):
             code = excerpts.whole(file) if symbol.kind == "class" else excerpts.member(file, parsed, symbol)

@@ -22,8 +22,8 @@ class Sources(WorkspaceBase):
     ) -> Code:
         """A method or field alone, or the file that holds a class: attached source, else decompiled.
 
-        With `engine` (`vineflower` or `cfr`) it is always decompiled. The text's `origin` says where it
-        came from, and its `notices` what a reader must know.
+        With `engine` (`vineflower` or `cfr`; for DEX `jadx`, `dex2jar` or `androguard`) it is always
+        decompiled. The text's `origin` says where it came from, and its `notices` what a reader must know.
         """
         from jarlab.sources.source import source
 

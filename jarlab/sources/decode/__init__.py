@@ -10,15 +10,16 @@ from jarlab.formats import mutf8
 from jarlab.index.resolver import resolve, resolve_class
 from jarlab.sources.decode.blocks import MethodBlock, MethodStore
 from jarlab.sources.decode.class_methods import ClassFileMethods
+from jarlab.sources.decode.dex_methods import DexMethods
 from jarlab.symbols import Symbol
 
 if TYPE_CHECKING:
     from jarlab.index.snapshot import Snapshot
 
 
-def method_store(snapshot: Snapshot) -> MethodStore:
+def method_store(snapshot: Snapshot) -> DexMethods:
     """The one place where `decode` meets a format."""
-    return ClassFileMethods(snapshot)
+    return DexMethods(snapshot, ClassFileMethods(snapshot))
 
 
 def select(
@@ -35,7 +36,7 @@ def select(
     if class_ is not None:
         return store.methods_of(resolve_class(snapshot, class_), file_id)
     if method is not None:
-        return [_block(store, _defined_method(snapshot, method), file_id)]
+        return [store.find(method, file_id) or _block(store, _defined_method(snapshot, method), file_id)]
     if file_id is None or method_idx is None:
         raise InvalidParams("method_idx needs file_id.", "A class's summary gives both for each method.")
     return [store.method_at(file_id, method_idx)]

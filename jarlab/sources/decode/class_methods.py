@@ -22,12 +22,13 @@ _STRUCTURAL = re.compile(r"\.method |  \.limit |  \.catch|  L\d+:")
 
 
 class ClassFileMethods:
-    """A file id counts the workspace's entries, which needs no scan. A method index counts in its class."""
+    """A file id counts the DEX files, then the entries: that needs no scan. A method index is its class's."""
 
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
+        first = len(snapshot.dex_files)
         counts = (len(archive.container.names) for archive in snapshot.archives)
-        self._first_ids = dict(zip(snapshot.archives, accumulate(counts, initial=0), strict=False))
+        self._first_ids = dict(zip(snapshot.archives, accumulate(counts, initial=first), strict=False))
 
     def methods_of(self, class_name: str, file_id: int | None) -> list[MethodBlock]:
         location = self._snapshot.locate(class_name)

@@ -43,7 +43,7 @@ def decompile(
     if isinstance(text, JarlabError):
         notice = f"No decompiler could read this, so here is its bytecode. {text.message}"
         return with_notices(disassemble(snapshot, symbol, comments), notice)
-    code = with_comments(with_static_blocks(text.code), comments or {})
+    code = with_notices(with_comments(with_static_blocks(text.code), comments or {}), *choice.notices)
     if symbol.kind != "class":
         return _member(code, symbol) or _made_up_member(snapshot, symbol, choice, comments)
     if text.left_out:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
+from jarlab import settings
 from jarlab.code import Code
 from jarlab.errors import JarlabError
 
@@ -14,6 +15,13 @@ if TYPE_CHECKING:
 
 class DecompileTimeout(JarlabError):
     code = "DECOMPILE_TIMEOUT"
+
+    @classmethod
+    def of(cls, engine: str, root: str, seconds: float) -> DecompileTimeout:
+        return cls(
+            f"{engine} did not finish {root} within {seconds:g} seconds, and was stopped.",
+            f"Try another engine, read the bytecode, or set {settings.DECOMPILE_TIMEOUT.variable} higher.",
+        )
 
 
 class Decompiled(NamedTuple):

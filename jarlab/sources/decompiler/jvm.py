@@ -2,79 +2,33 @@
 
 from __future__ import annotations
 
-import re
-import time
 import uuid
-from collections.abc import Callable, Sequence
-from itertools import islice
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
 
-from jarlab import settings
-from jarlab.code import Code, Span
 from jarlab.errors import JarlabError
-from jarlab.formats import mutf8
-from jarlab.jvm import decompilers, worker
-from jarlab.jvm.engine import Engine
-from jarlab.jvm.process import WorkerDied, processors
+from jarlab.jvm import decompilers
 from jarlab.sources.class_files import parse_class
-from jarlab.sources.decompiler.base import Decompiled, DecompileTimeout, Receiver
 from jarlab.sources.decompiler.cache import Entry
+from jarlab.sources.decompiler.in_worker import Batch, EventReceiver, WorkerDecompiler
 from jarlab.sources.decompiler.nests import Nests, class_id, find_bytes
-from jarlab.sources.splicing import escaped
 
 if TYPE_CHECKING:
     from jarlab.index.snapshot import Snapshot
 
-Event = dict[str, Any]
 
-
-class _Overdue(Exception):
-    """Ends a call, and with it the worker."""
-
-
-class JvmDecompiler(NamedTuple):
-    engine: Engine
-    gave_up: str
-    """A pattern for the comment that the engine leaves in place of a method."""
-    literal: bool = False
-    """One class alone, with the methods that its compiler made up."""
-
-    @property
-    def name(self) -> str:
-        return self.engine.name
-
+class JvmDecompiler(WorkerDecompiler):
     def outermost(self, snapshot: Snapshot, class_name: str) -> str:
         return Nests.of(snapshot).outermost(class_name)
 
-    def one(self, snapshot: Snapshot, root: str) -> Decompiled | JarlabError:
-        entry = Entry(snapshot, f"{self.engine.fingerprint} {self.literal}", self._nest(snapshot, root))
-        event = entry.read()
-        if event is None:
-            outcomes: dict[str, Event | JarlabError] = {}
-            self._run(snapshot, [root], outcomes.__setitem__, spans=True, used=True)
-            outcome = outcomes[root]
-            if isinstance(outcome, JarlabError):
-                return outcome
-            event = outcome
-            entry.write(event, [class_id(name) for name in event.pop("used")])
-        return self._decompiled(snapshot, root, event)
-
-    def many(self, snapshot: Snapshot, roots: Sequence[str], receive: Receiver, *, spans: bool) -> None:
-        def convert(root: str, outcome: Event | JarlabError) -> None:
-            receive(root, self._decompiled(snapshot, root, outcome) if isinstance(outcome, dict) else outcome)
-
-        self._run(snapshot, roots, convert, spans=spans)
+    def _entry(self, snapshot: Snapshot, root: str, recipe: str) -> Entry:
+        return Entry(snapshot, recipe, self._nest(snapshot, root))
 
     def _nest(self, snapshot: Snapshot, root: str) -> list[str]:
         return [root] if self.literal else Nests.of(snapshot).members(root)
 
-    def _run(
-        self,
-        snapshot: Snapshot,
-        roots: Sequence[str],
-        receive: Callable[[str, Event | JarlabError], object],
-        **flags: bool,
-    ) -> None:
+    def _run(self, snapshot: Snapshot, roots: Sequence[str], receive: EventReceiver, **flags: bool) -> None:
         nests = Nests.of(snapshot)
         pending = {}
         for root in roots:
@@ -85,91 +39,14 @@ class JvmDecompiler(NamedTuple):
                 pending[root] = [each.internal_name for each in links if each]
         scope = snapshot.cached("worker scope", lambda: uuid.uuid4().hex)
         while pending:
-            _Batch(self.engine, pending, receive).run(snapshot, scope=scope, literal=self.literal, **flags)
+            Batch(self.engine, pending, receive).run(
+                lambda name: find_bytes(snapshot, class_id(name)), scope=scope, literal=self.literal, **flags
+            )
 
-    def _decompiled(self, snapshot: Snapshot, root: str, event: Event) -> Decompiled:
-        symbols, numbers = [mutf8.shown(symbol) for symbol in event["symbols"]], event["spans"]
-        spans = [
-            Span(start, end, symbols[symbol], bool(declares))
-            for start, end, symbol, declares in zip(*[iter(numbers)] * 4, strict=True)
-        ]
-        code = escaped(Code(event["text"], "java", self.name, (), spans))
-        declared = frozenset(map(mutf8.shown, event["declared"]))
-        failed = tuple(map(mutf8.shown, event["failed"]))
-        marks = tuple(mark.start() for mark in re.finditer(self.gave_up, code, re.MULTILINE))
+    def _left_out(self, snapshot: Snapshot, root: str, declared: frozenset[str]) -> tuple[str, ...]:
         nests = Nests.of(snapshot)
         missing = [name for name in self._nest(snapshot, root)[1:] if name not in declared]
-        left_out = tuple(name for name in missing if (links := nests.links(name)) and links.worth_reading)
-        return Decompiled(code, declared, failed, marks, left_out)
-
-
-class _Batch:
-    """One call to the worker. It removes from `pending` each nest that it has dealt with."""
-
-    def __init__(
-        self,
-        engine: Engine,
-        pending: dict[str, list[str]],
-        receive: Callable[[str, Event | JarlabError], object],
-    ) -> None:
-        self._engine, self._pending, self._receive = engine, pending, receive
-        self._roots = list(pending)
-        self._timeout = settings.DECOMPILE_TIMEOUT.value
-        self._deadlines: dict[str, float] = {}
-        self._quiet_until: float | None = None
-
-    def run(self, snapshot: Snapshot, **options: object) -> None:
-        threads = min(len(self._roots), processors())
-        try:
-            worker.call(
-                self._engine,
-                "decompile",
-                {"nests": list(self._pending.values()), "threads": threads, **options},
-                classes=lambda name: find_bytes(snapshot, class_id(name)),
-                on_event=self._on_event,
-                on_tick=self._on_tick,
-            )
-        except _Overdue as overdue:
-            self._finish(overdue.args[0], self._timed_out(overdue.args[0]))
-        except WorkerDied as death:
-            if not self._deadlines:
-                raise
-            for root in list(self._deadlines):
-                self._finish(root, death)
-        else:
-            for root in list(self._pending):
-                self._finish(root, worker.EngineFailed(f"{self._engine.name} gave nothing for {root}."))
-
-    def _on_event(self, event: Event) -> None:
-        if "started" in event:
-            self._deadlines[self._roots[event["started"]]] = time.monotonic() + self._timeout
-            return
-        root = self._roots[event.pop("finished")]
-        if "error" in event:
-            self._finish(root, worker.EngineFailed(f"{self._engine.name} failed on {root}: {event['error']}"))
-        else:
-            self._finish(root, event)
-        self._quiet_until = None
-
-    def _on_tick(self) -> None:
-        now = time.monotonic()
-        # A worker that hangs between two nests is blamed on the next.
-        self._quiet_until = self._quiet_until or now + self._timeout
-        deadlines = self._deadlines or dict.fromkeys(islice(self._pending, 1), self._quiet_until)
-        for root, deadline in deadlines.items():
-            if deadline < now:
-                raise _Overdue(root)
-
-    def _finish(self, root: str, outcome: Event | JarlabError) -> None:
-        self._deadlines.pop(root, None)
-        del self._pending[root]
-        self._receive(root, outcome)
-
-    def _timed_out(self, root: str) -> DecompileTimeout:
-        return DecompileTimeout(
-            f"{self._engine.name} did not finish {root} within {self._timeout:g} seconds, and was stopped.",
-            f"Try another engine, read the bytecode, or set {settings.DECOMPILE_TIMEOUT.variable} higher.",
-        )
+        return tuple(name for name in missing if (links := nests.links(name)) and links.worth_reading)
 
 
 def _why_unreadable(snapshot: Snapshot, class_name: str) -> JarlabError:
@@ -182,4 +59,4 @@ def _why_unreadable(snapshot: Snapshot, class_name: str) -> JarlabError:
 
 VINEFLOWER = JvmDecompiler(decompilers.VINEFLOWER, r"// \$VF: Couldn't be decompiled$")
 CFR = JvmDecompiler(decompilers.CFR, r"^ *\* (This method has failed to decompile|Unable to fully structure)")
-LITERAL_CFR = CFR._replace(literal=True)
+LITERAL_CFR = replace(CFR, literal=True)

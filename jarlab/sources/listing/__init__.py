@@ -10,7 +10,9 @@ from jarlab.errors import MemberNotFound
 from jarlab.formats import mutf8
 from jarlab.formats.classfile import Field, Method
 from jarlab.sources.class_files import parse_class
+from jarlab.sources.dex_classes import dex_class
 from jarlab.sources.listing.printer import list_class, list_member
+from jarlab.sources.smali import list_symbol
 from jarlab.symbols import Symbol
 
 if TYPE_CHECKING:
@@ -20,6 +22,8 @@ if TYPE_CHECKING:
 def disassemble(snapshot: Snapshot, symbol: Symbol, comments: Mapping[str, str] | None = None) -> Code:
     """The listing of a class or of one member. This is the one place where a listing meets a format."""
     comments = snapshot.comments if comments is None else comments
+    if cls := dex_class(snapshot, symbol.owner):
+        return list_symbol(cls, symbol, comments)
     parsed = parse_class(snapshot, symbol.owner)
     if symbol.kind == "class":
         return list_class(parsed, comments)

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, partial
 from typing import TYPE_CHECKING
 
 from jarlab.code import Code
 from jarlab.errors import BadArchive, BadClass, ClassNotFound, LimitExceeded
 from jarlab.formats.classfile.declare import declare
 from jarlab.formats.declarations import ClassDeclaration, Nesting
+from jarlab.formats.dex.declare import declare as declare_dex
 from jarlab.sources.attached import has_source
 from jarlab.sources.class_files import parse_class
+from jarlab.sources.dex_classes import dex_class
 from jarlab.sources.outline.printer import Options, Visibility, print_outline
 
 if TYPE_CHECKING:
@@ -22,6 +24,8 @@ __all__ = ["Options", "Visibility", "declaration_of", "outline"]
 
 def declaration_of(snapshot: Snapshot, class_name: str, members: bool = True) -> ClassDeclaration:
     """The one place where an outline meets a format. Without `members`, it may be a mere header."""
+    if cls := dex_class(snapshot, class_name):
+        return declare_dex(cls, partial(dex_class, snapshot), members)
     return declare(parse_class(snapshot, class_name), members)
 
 

@@ -71,11 +71,17 @@ def write_field(out: TypeWriter, cls: ClassDeclaration, field: FieldDeclaration)
 
 
 def write_method(out: TypeWriter, cls: ClassDeclaration, method: MethodDeclaration, implicit: bool) -> None:
+    write_method_head(out, cls, method, implicit)
+    out.write(" {}" if method.name == "<clinit>" else ";")
+
+
+def write_method_head(
+    out: TypeWriter, cls: ClassDeclaration, method: MethodDeclaration, implicit: bool
+) -> None:
     """With `implicit`, the parameters that the compiler added are written too."""
     symbol = Symbol(cls.name, method.name, method.descriptor).id
     if method.name == "<clinit>":
         out.symbol("static", symbol, declaration=True)
-        out.write(" {}")
         return
     out.annotations(method.annotations)
     _method_modifiers(out, cls, method.access)
@@ -95,7 +101,6 @@ def write_method(out: TypeWriter, cls: ClassDeclaration, method: MethodDeclarati
     if method.default is not None:
         out.write(" default ")
         out.value(method.default)
-    out.write(";")
 
 
 def _source_name(cls: ClassDeclaration) -> str:
