@@ -3,7 +3,10 @@ import sys
 
 import pytest
 
+import jarlab
 from tests.support.downloads import CACHE
+from tests.support.programs import make_jar
+from tests.support.zoo import zoo_files
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -20,6 +23,24 @@ def jarlab_home(tmp_path_factory):
             (home / "cache" / "downloads").symlink_to(CACHE / "downloads")
         patch.setenv("JARLAB_HOME", str(home))
         yield home
+
+
+@pytest.fixture(scope="session")
+def zoo_jar(tmp_path_factory):
+    return make_jar(tmp_path_factory.mktemp("zoo") / "zoo.jar", zoo_files())
+
+
+@pytest.fixture
+def zoo(zoo_jar):
+    with jarlab.open(zoo_jar) as workspace:
+        yield workspace
+
+
+@pytest.fixture(scope="module", autouse=True)
+def no_workspace_outlives_its_module():
+    yield
+    for workspace in jarlab.workspaces():
+        workspace.close()
 
 
 @pytest.hookimpl(wrapper=True)

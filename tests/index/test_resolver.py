@@ -1,0 +1,74 @@
+import pytest
+
+import jarlab
+from tests.support.programs import JAVA_SOURCES
+
+HEAR_CAT = "zoo.Zoo.hear(Lzoo/Zoo$Cat;)Ljava/lang/String;"
+LAUNCH = "zoo.Zoo.launch([Ljava/lang/String;)V"
+LINE = (JAVA_SOURCES / "tables/zoo/Zoo.java").read_text("utf-8").split("\n").index(
+    "        return cat.sound();"
+) + 1
+
+SPELLINGS = {
+    "zoo.Zoo$Cat": [
+        *("zoo/Zoo$Cat", "Lzoo/Zoo$Cat;", "zoo/Zoo$Cat.class", "BOOT-INF/classes/zoo/Zoo$Cat.class"),
+        *("zoo.Zoo.Cat", "Zoo.Cat", "Zoo$Cat", "Cat", " Cat\n"),
+    ],
+    HEAR_CAT: [
+        *("Zoo.hear(Cat)", "Zoo#hear(zoo.Zoo.Cat cat)", "Zoo.hear(Lzoo/Zoo$Cat;)", "hear(Cat)"),
+        "Lzoo/Zoo;->hear(Lzoo/Zoo$Cat;)Ljava/lang/String;",
+        f"\tat zoo.Zoo.hear(Zoo.java:{LINE})",
+        f"at app//zoo.Zoo.hear(Zoo.java:{LINE}) ~[zoo.jar:1.0]",
+    ],
+    LAUNCH: [
+        "Zoo#launch",
+        "Zoo::launch",
+        "launch",
+        "Zoo.launch(final String... command)",
+        "at zoo.Zoo.launch(Unknown Source)",
+    ],
+    "zoo.Zoo.cats:Ljava/util/List;": ["Zoo.cats", "Zoo#cats", "Lzoo/Zoo;->cats:Ljava/util/List;"],
+    "zoo.Zoo$Lion.<init>()V": ["Lion()", "Lion#<init>", "Lion.Lion", "Lion::new"],
+    "zoo.Zoo$Animal.sleep()V": ["Zoo.Dog#sleep"],
+    "zoo.Zoo$Animal.compareTo(Lzoo/Zoo$Animal;)I": ["Animal#compareTo"],
+    "java.util.Map$Entry": ["java.util.Map.Entry"],
+    "java.lang.Runtime.exec([Ljava/lang/String;)Ljava/lang/Process;": ["Runtime.exec(String[])"],
+    "java.util.ArrayList.addAll(Ljava/util/Collection;)Z": [
+        "ArrayList.addAll(Collection<? extends Map<K, V>>)"
+    ],
+}
+
+
+@pytest.mark.parametrize("scanned", [False, True])
+@pytest.mark.parametrize("symbol", SPELLINGS)
+def test_spellings(zoo_jar, symbol, scanned):
+    for text in [symbol, *SPELLINGS[symbol]]:
+        with jarlab.open(zoo_jar) as ws:
+            if scanned:
+                ws.arrow("classes")
+            assert ws.resolve(text) == symbol, text
+
+
+def test_every_id_in_the_tables_resolves_to_itself(zoo):
+    ids = [*zoo.classes.name, *zoo.methods.id, *zoo.fields.id, *zoo.edges.callee]
+    assert [zoo.resolve(one) for one in ids] == ids
+
+
+@pytest.mark.parametrize(
+    ("text", "code", "named"),
+    [
+        ("Dog", "AMBIGUOUS", ["zoo.Zoo$Dog", "zoo.other.Strays$Dog"]),
+        ("Zoo#hear", "AMBIGUOUS", [HEAR_CAT, "hear(Lzoo/Zoo$Animal;)"]),
+        ("zoo.Zoo$Animl", "CLASS_NOT_FOUND", ["Did you mean zoo.Zoo$Animal"]),
+        ("wrong.Lion#sleep", "CLASS_NOT_FOUND", ["No class wrong.Lion", "zoo.Zoo$Lion"]),
+        ("Zoo.lunch", "MEMBER_NOT_FOUND", [LAUNCH]),
+        ("Zoo.launch(int)", "MEMBER_NOT_FOUND", [LAUNCH]),
+        ("", "INVALID_PARAMS", []),
+        ("(((", "CLASS_NOT_FOUND", []),
+    ],
+)
+def test_errors_list_or_offer(zoo, text, code, named):
+    with pytest.raises(jarlab.JarlabError) as caught:
+        zoo.resolve(text)
+    assert caught.value.code == code
+    assert [name for name in named if name not in str(caught.value)] == []

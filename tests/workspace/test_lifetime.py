@@ -1,0 +1,76 @@
+import gc
+import threading
+import weakref
+from concurrent.futures import ThreadPoolExecutor
+
+import psutil
+import pytest
+
+import jarlab
+from jarlab import progress
+from tests.support.programs import make_jar
+from tests.support.zoo import saying
+
+
+def test_the_newest_open_workspace_is_current(zoo_jar):
+    with jarlab.open(zoo_jar) as first:
+        with jarlab.open(zoo_jar, name="second") as second:
+            assert (jarlab.current(), jarlab.workspaces()[-2:]) == (second, [first, second])
+            assert first.id != second.id
+        assert jarlab.current() is first
+
+
+def test_closing_gives_back_files_and_memory_but_not_frames(zoo_jar):
+    ws = jarlab.open(zoo_jar)
+    calls, facts = ws.calls, weakref.ref(ws.snapshot.facts)
+    ws.call_graph()
+    ws.close()
+    ws.close()
+    gc.collect()
+    assert facts() is None
+    assert str(zoo_jar) not in [file.path for file in psutil.Process().open_files()]
+    assert "exec" in set(calls.callee_name)
+    with pytest.raises(jarlab.JarlabError, match="is closed"):
+        ws.arrow("calls")
+
+
+def test_selection(zoo):
+    assert zoo.selection is None
+    zoo.selection = "Lion#sleep"
+    with pytest.raises(jarlab.JarlabError):
+        zoo.selection = "Nothing"
+    assert zoo.selection == "zoo.Zoo$Lion.sleep()V"
+
+
+def test_threads_share_one_table(zoo):
+    with ThreadPoolExecutor(8) as threads:
+        assert len({id(table) for table in threads.map(zoo.arrow, ["edges"] * 8)}) == 1
+
+
+def test_a_scan_reports_progress_stops_when_asked_and_can_be_tried_again(tmp_path, monkeypatch):
+    monkeypatch.setattr(progress, "QUIET_SECONDS", 0)
+    entries = {f"C{n}.class": saying("x" * 60_000, f"C{n}") for n in range(200)}
+    ws = jarlab.open(make_jar(tmp_path / "a.jar", entries))
+    reports, cancel = [], threading.Event()
+
+    def watch(*report):
+        reports.append(report)
+        cancel.set()
+
+    with progress.watched(watch, cancel), pytest.raises(jarlab.JarlabError, match="cancelled"):
+        ws.arrow("classes")
+    [(_, done, total)] = reports
+    assert 0 < done < total == len(ws.classes) == 200
+
+
+def test_the_overview_keeps_names_as_text(tmp_path):
+    entries = {
+        "A.class": saying("x", "<img src=x>\x1b/A"),
+        "META-INF/MANIFEST.MF": "Main-Class: <b>\n",
+        "B.class": "?",
+    }
+    shown = jarlab.open(make_jar(tmp_path / "a.jar", entries), name="<i>")._repr_mimebundle_()
+    assert [tag for tag in ("<img", "<b>", "<i>") if tag in shown["text/html"]] == []
+    assert "&lt;img src=x&gt;" in shown["text/html"]
+    assert "\x1b" not in shown["text/plain"]
+    assert "Problems: 1" in shown["text/plain"]
