@@ -7,7 +7,20 @@ from pathlib import Path
 from Cython.Build import cythonize
 from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
+from setuptools.command.build_py import build_py
 from setuptools.errors import BaseError, CCompilerError
+
+
+class WithNotebooks(build_py):
+    """`jarlab demo` needs the notebooks wherever the package is installed."""
+
+    def run(self):
+        super().run()
+        if not self.editable_mode:
+            target = Path(self.build_lib, "jarlab", "notebooks")
+            target.mkdir(parents=True, exist_ok=True)
+            for notebook in Path("notebooks").glob("*.ipynb"):
+                self.copy_file(str(notebook), str(target / notebook.name))
 
 
 class AllOrNone(build_ext):
@@ -51,4 +64,4 @@ extensions = cythonize(
     },
 )
 
-setup(ext_modules=extensions, cmdclass={"build_ext": AllOrNone})
+setup(ext_modules=extensions, cmdclass={"build_ext": AllOrNone, "build_py": WithNotebooks})
