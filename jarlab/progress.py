@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any
 
+from jarlab import settings
 from jarlab.errors import Cancelled
 
 Report = Callable[[str, int, int | None], None]
@@ -63,6 +64,8 @@ class Task:
         self._next_report = now + _SECONDS_BETWEEN_REPORTS
         if watcher := _watcher.get():
             watcher[0](self.title, self.done, self.total)
+        elif not settings.flag("JARLAB_PROGRESS", default=True):
+            return
         elif in_kernel():
             self._show_in_notebook()
         elif sys.stderr.isatty():

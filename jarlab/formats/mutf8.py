@@ -2,11 +2,17 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
+
 
 def decode(data: bytes) -> str:
     """The exact text, lone surrogates included. A byte that fits no sequence becomes U+FFFD."""
     if data.isascii():
         return data.decode("ascii")
+    # Text without NUL or surrogates is plain UTF-8, which has four-byte forms where this encoding has none.
+    if max(data) < 0xF0:
+        with suppress(UnicodeDecodeError):
+            return data.decode("utf-8")
     units = []
     position = 0
     while position < len(data):
