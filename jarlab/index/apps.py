@@ -14,7 +14,8 @@ Packaging = Literal["apk", "aab", "aar"]
 _MANIFEST = "AndroidManifest.xml"
 _MODULE_MANIFEST = f"/manifest/{_MANIFEST}"
 _DEX_NAME = re.compile(r"classes\d*\.dex")
-_LATER_VARIANT = re.compile(r"_\d+\.apk$")
+# Not the 64 of x86_64.
+_NUMBERED = re.compile(r"(.*)_(?!64)\d+\.apk")
 
 
 def packaging(container: Container) -> Packaging | None:
@@ -65,7 +66,9 @@ def installed_together(container: Container, apks: list[str]) -> list[str]:
     chosen = apks
     if container.find("toc.pb") is not None:
         # bundletool writes the app once for each range of devices, and numbers the names that repeat.
-        splits = [name for name in apks if name.startswith("splits/") and not _LATER_VARIANT.search(name)]
+        numbered = filter(None, map(_NUMBERED.fullmatch, apks))
+        repeated = {match[0] for match in numbered if container.find(f"{match[1]}.apk") is not None}
+        splits = [name for name in apks if name.startswith("splits/") and name not in repeated]
         whole = [name for name in apks if name == "universal.apk" or name.startswith("standalones/")]
         assets = [name for name in apks if name.startswith("asset-slices/")]
         chosen = splits + assets if splits else whole[:1] or apks

@@ -87,9 +87,9 @@ class Archive:
             return [0]
         if self.is_loose_class or self.packaging == "aar":
             return []
-        if self.packaging or self.class_entries:
+        if self.packaging or self.class_entries or self.container.find("classes.dex") is not None:
             return apps.multidex_entries(self.container, [f"{name}/dex/" for name in self.modules] or [""])
-        # With no manifest and no classes, as in a folder of dumps, the DEX files are the point.
+        # Where nothing else is code, as in a folder of dumps, the DEX files are the point.
         names = self.container.names
         found = {name: index for index, name in enumerate(names) if name.endswith(".dex")}
         return [found[name] for name in sorted(found, key=lambda name: (name.count("/"), len(name), name))]

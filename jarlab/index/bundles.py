@@ -33,7 +33,8 @@ def bundled_entries(archive: Archive) -> list[int]:
     libraries = [index for name, index in nested.items() if name.startswith(tuple(folders))]
     is_web = any(name.startswith(("WEB-INF/", "BOOT-INF/")) for name in container.names)
     # An ear, a distribution zip and a folder of jars have no code of their own: the jars are the point.
-    if container.find("META-INF/application.xml") is not None or not (archive.class_entries or is_web):
+    has_code = archive.class_entries or container.find("classes.dex") is not None
+    if container.find("META-INF/application.xml") is not None or not (has_code or is_web):
         apks = [name for name in nested if name.lower().endswith(".apk")]
         others = [index for name, index in nested.items() if not name.lower().endswith(".apk")]
         return [nested[name] for name in installed_together(container, apks)] + others if apks else others

@@ -13,7 +13,7 @@ from jarlab.index.archive import Archive, Location
 from jarlab.index.classpath import ClassPath
 from jarlab.index.declaration import Declaration, dotted, read_declaration
 from jarlab.index.dexfiles import Definition, DexFiles, LoadedDex
-from jarlab.index.platform import platform_class
+from jarlab.index.platform import android_declaration, platform_class
 from jarlab.progress import check_cancelled
 from jarlab.symbols import Symbol
 
@@ -38,6 +38,7 @@ class Snapshot:
         self._cache: dict[Hashable, Any] = {}
         self._locks: dict[Hashable, threading.RLock] = {}
         self._declarations: dict[str, Declaration | None] = {}
+        self._by_path: dict[str, Location | None] = {}
 
     @property
     def name(self) -> str:
@@ -131,7 +132,7 @@ class Snapshot:
         """The class file from the listed archives, else from `libs`, else from the platform. DEX has none."""
         location = self.locate(class_name) or self.locate_library(class_name)
         if location is None:
-            return platform_class(class_name)
+            return platform_class(class_name, android=self.is_android)
         return None if location.is_dex else location.read()
 
     def class_bytes(self, class_name: str) -> bytes:
@@ -146,10 +147,10 @@ class Snapshot:
         return data
 
     def declaration(self, class_name: str) -> Declaration | None:
-        """Of a class from the listed archives, `libs` or the JDK. None where it is missing or corrupt."""
+        """Of a class from the listed archives, `libs` or the platform. None if it is missing or corrupt."""
         if class_name not in self._declarations:
             self._declarations[class_name] = self._declare(class_name)
-        return self._declarations[class_name]
+        return self._declarations[class_name] or android_declaration(self, class_name)
 
     def lines(self, method: Symbol) -> set[int]:
         """The source lines that the method's code stems from; none where its class does not say."""
@@ -209,6 +210,11 @@ class Snapshot:
 
     def locate_by_path(self, class_name: str) -> Location | None:
         """As `locate`, but it never scans. A corrupt entry counts, so that reading it tells what is wrong."""
+        if class_name not in self._by_path:
+            self._by_path[class_name] = self._search_paths(class_name)
+        return self._by_path[class_name]
+
+    def _search_paths(self, class_name: str) -> Location | None:
         corrupt = None
         for archive in self.archives:
             for position in archive.places(class_name):

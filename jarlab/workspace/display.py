@@ -41,6 +41,8 @@ def _facts(snapshot: Snapshot) -> dict[str, str]:
         found["Compiled for"] = "Java " + " to ".join(
             dict.fromkeys(str(java_release(one)) for one in (versions[0], versions[-1]))
         )
+    if dex_files := int((facts.units["file_id"] >= 0).sum()):
+        found["DEX files"] = f"{dex_files:,}"
     manifest = snapshot.archives[0].manifest
     if main := manifest.get("Start-Class") or manifest.get("Main-Class"):
         found["Main class"] = main
@@ -50,7 +52,7 @@ def _facts(snapshot: Snapshot) -> dict[str, str]:
         found["Libraries"] = _some([archive.label for archive in snapshot.classpath.libs])
     if shadowed := int((~facts.copy_is_loaded).sum()):
         found["Set aside"] = (
-            f"{shadowed:,} of {len(facts.copies):,} class files would not be loaded: see class_copies"
+            f"{shadowed:,} of {len(facts.copies):,} definitions would not be loaded: see class_copies"
         )
     if problems := len(snapshot.table("problems")):
         found["Problems"] = f"{problems:,}: see problems"
