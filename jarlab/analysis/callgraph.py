@@ -6,9 +6,12 @@ Sites that name the same method in the same way share one list of targets. So th
 
 from __future__ import annotations
 
+import gc
 from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pyarrow as pa
@@ -55,7 +58,7 @@ class CallGraph:
         self._callers = node_of_member[self._sites["caller"]]
         self._groups, calls = self._group_sites()
         bounds, targets = [0], []
-        with Task("Resolving calls", len(calls)) as task:
+        with Task("Resolving calls", len(calls)) as task, _no_collections():
             for named, kind in calls:
                 targets += [(self._node(target), via) for target, via in self._targets_of(named, kind)]
                 bounds.append(len(targets))
@@ -100,13 +103,20 @@ class CallGraph:
         graph.add_nodes_from((name, {"loaded": node < self._loaded}) for node, name in enumerate(ids))
         callers, callees, masks = self._pairs
         reasons = {mask: _reasons(mask) for mask in np.unique(masks).tolist()}
+        # add_edges_from takes three times as long as filling the adjacency that DiGraph documents.
+        adjacency: Any = graph
+        successors, predecessors = (
+            [adjacency._succ[name] for name in ids],
+            [adjacency._pred[name] for name in ids],
+        )
         step = 50_000
-        with Task("Building the call graph", len(masks)) as task:
+        with Task("Building the call graph", len(masks)) as task, _no_collections():
             for start in range(0, len(masks), step):
                 part = [column[start : start + step].tolist() for column in (callers, callees, masks)]
-                graph.add_edges_from(
-                    (ids[a], ids[b], {"via": reasons[mask]}) for a, b, mask in zip(*part, strict=True)
-                )
+                for caller, callee, mask in zip(*part, strict=True):
+                    successors[caller][ids[callee]] = predecessors[callee][ids[caller]] = {
+                        "via": reasons[mask]
+                    }
                 task.advance(len(part[0]))
         return graph
 
@@ -173,3 +183,15 @@ class CallGraph:
 
 def _reasons(mask: int) -> tuple[str, ...]:
     return tuple(word for bit, word in enumerate(VIA) if mask >> bit & 1)
+
+
+@contextmanager
+def _no_collections() -> Iterator[None]:
+    """Making many objects that all survive sets off collections that find nothing."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
