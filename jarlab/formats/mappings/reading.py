@@ -8,6 +8,7 @@ from pathlib import Path
 from jarlab import settings
 from jarlab.errors import FileNotFound
 from jarlab.formats.binary import describe
+from jarlab.formats.collector import collector_paused
 from jarlab.formats.containers import Container
 from jarlab.formats.containers.blob import FileBlob
 from jarlab.formats.containers.detect import open_container
@@ -74,6 +75,7 @@ def _text(data: bytes, label: str) -> str:
     return text.content.rstrip("\x1a")
 
 
+@collector_paused()
 def _parse(parser: Parser, lines: list[str], label: str) -> None:
     name = parser.mappings.format
     try:
@@ -81,7 +83,7 @@ def _parse(parser: Parser, lines: list[str], label: str) -> None:
     except Malformed as error:
         line = lines[parser.number - 1]
         shown = repr(line if len(line) <= 120 else line[:120] + "…")
-        understood = parser.mappings.classes or CATALOG[name].opening
+        understood = len(parser.mappings.classes) > 1 or CATALOG[name].opening
         raise BadMappings(
             f"{label}, line {parser.number}: {error}. The line is {shown}.",
             f"The file was read as {name}." if understood else f"Is this a mapping file? {_KNOWN}",

@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 
 from jarlab.errors import InvalidParams
+from jarlab.formats.collector import collector_paused
 from jarlab.formats.mappings.model import (
     ClassMapping,
     FieldMapping,
@@ -40,6 +41,7 @@ class Translation:
         return new
 
 
+@collector_paused()
 def select(
     mappings: Mappings, source: str | None = None, target: str | None = None, reverse: bool = False
 ) -> Mappings:

@@ -29,6 +29,10 @@ def read_pool(data: bytes) -> ConstantPool:
     return ConstantPool(Cursor(data, _POOL_START, len(data), "The class file"))
 
 
+def this_class(pool: ConstantPool) -> str:
+    return pool.class_name(int.from_bytes(pool.data[pool.end + 2 : pool.end + 4]))
+
+
 class Editor:
     """Collects new constants and replaced stretches. Positions are those in the original bytes."""
 
@@ -85,8 +89,7 @@ class Editor:
         return b"".join(parts)
 
     def too_large(self, problem: str) -> LimitExceeded:
-        this = int.from_bytes(self.data[self.pool.end + 2 : self.pool.end + 4])
-        name = self.pool.class_name(this).replace("/", ".")
+        name = this_class(self.pool).replace("/", ".")
         return LimitExceeded(
             f"With the new names, {name} {problem}, which is more than a class file can hold.",
             "Choose shorter names, or rename fewer of the things that this class uses.",
