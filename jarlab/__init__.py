@@ -9,7 +9,7 @@ if TYPE_CHECKING:
 
 __version__ = "0.1.0"
 
-__all__ = ["JarlabError", "Workspace", "current", "open", "workspaces"]  # noqa: F405
+__all__ = ["JarlabError", "Workspace", "current", "load", "open", "workspaces"]  # noqa: F405
 
 
 def __getattr__(name: str) -> object:

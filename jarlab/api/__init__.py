@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import os
+import warnings
+
 from jarlab import live
 from jarlab.errors import JarlabError
 from jarlab.index.classpath import Sources
 from jarlab.workspace import Workspace
-from jarlab.workspace.opening import open_workspace
+from jarlab.workspace.opening import load_workspace, open_workspace
 from jarlab.workspace.registry import current, workspaces
 
-__all__ = ["JarlabError", "Workspace", "current", "open", "workspaces"]
+__all__ = ["JarlabError", "Workspace", "current", "load", "open", "workspaces"]
 
 
 def open(
@@ -27,6 +30,24 @@ def open(
         release: The Java release to pick in a multi-release jar. The default is the newest.
         name: What to call the workspace. The default is the file's name.
     """
-    workspace = open_workspace(source, libs=libs, release=release, name=name)
+    return _announced(open_workspace(source, libs=libs, release=release, name=name))
+
+
+def load(
+    path: str | os.PathLike[str], *, source: Sources | None = None, libs: Sources | None = None
+) -> Workspace:
+    """Open a file that `ws.save` wrote, with its history. No code in it is run.
+
+    Args:
+        source: Where the archives are now, if they have moved. Their content must be the same.
+        libs: Libraries to use in place of those that the file names.
+    """
+    return _announced(load_workspace(path, source=source, libs=libs))
+
+
+def _announced(workspace: Workspace) -> Workspace:
     live.share()
+    if notice := workspace._unsaved_notice():
+        advice = "ws.recover() brings them back, and ws.discard_unsaved() deletes them."
+        warnings.warn(f"{notice} {advice}", stacklevel=3)
     return workspace

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from jarlab.cli import output
-from jarlab.errors import NoWorkspace
+from jarlab.errors import InvalidParams, NoWorkspace
 from jarlab.ops import Caller, Effect, dispatch, subjects
 from jarlab.ops.parameters import Parameter
 from jarlab.ops.registry import Operation
@@ -42,7 +42,8 @@ def parser_for(operation: Operation) -> argparse.ArgumentParser:
     )
     subject = _subject(operation)
     if subject:
-        about = f"what to open; {_LIVE} for the notebook's current workspace, {_LIVE}ID for another"
+        what = "a saved workspace, which is updated" if operation.effect is Effect.EDITS else "what to open"
+        about = f"{what}; {_LIVE} for the notebook's current workspace, {_LIVE}ID for another"
         parser.add_argument(subject, metavar="ARCHIVE", help=about)
     for name, parameter in operation.parameters.items():
         if name == subject or (subject and name == "workspace"):
@@ -105,6 +106,9 @@ def _run(operation: Operation, values: Data) -> Data | str:
     if subject and values[subject].startswith(_LIVE) and not Path(values[subject]).exists():
         live, values["workspace"] = True, values.pop(subject).removeprefix(_LIVE) or None
     opened = {}
+    edited = values[subject] if subject and not live and operation.effect is Effect.EDITS else None
+    if edited is not None:
+        _require_saved(operation, edited)
     if not live:
         with confined(caller.sandbox):
             for name in values.keys() & {
@@ -120,4 +124,18 @@ def _run(operation: Operation, values: Data) -> Data | str:
         if operation.name != "list_workspaces" and not router.survey():
             raise NoWorkspace("No notebook is sharing its workspaces.", "Call jarlab.open in one first.")
         return router.call(operation.name, arguments, caller, whole=True)
-    return dispatch.call(operation.name, arguments, caller, whole=True)
+    result = dispatch.call(operation.name, arguments, caller, whole=True)
+    if subject and edited is not None:
+        opened[subject].save(edited)
+    return result
+
+
+def _require_saved(operation: Operation, path: str) -> None:
+    from jarlab.editing.storage.detect import is_saved_file
+
+    if not is_saved_file(path):
+        raise InvalidParams(
+            f"{path} is not a saved workspace, so there is nowhere to keep the edit.",
+            "Make one with `jarlab save-workspace ARCHIVE work.jarlab`, "
+            f"and give that to {operation.name.replace('_', '-')}.",
+        )

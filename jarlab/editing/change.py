@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any, NamedTuple
 
@@ -59,13 +59,25 @@ class Change:
                         del merged[key]
         return Change(**parts)
 
-    def before(self, change: Change) -> Change:
-        """What this sum holds for the keys of `change`: the change that would take it back."""
+    def inverse(self, earlier: Sequence[Change]) -> Change:
+        """The change that takes this one back, where it came after those."""
         parts = {}
         for part, values in self.parts().items():
-            nothing = b"" if part == "patches" else ""
-            parts[part] = {key: values.get(key, nothing) for key in getattr(change, part)}
+            parts[part] = before = dict.fromkeys(values, b"" if part == "patches" else "")
+            for change in earlier if values else ():
+                found = getattr(change, part)
+                before.update({key: found[key] for key in found.keys() & values.keys()})
         return Change(**parts)
 
     def overlaps(self, other: Change) -> bool:
-        return any(not values.keys().isdisjoint(getattr(other, part)) for part, values in self.parts().items())
+        return any(
+            not values.keys().isdisjoint(getattr(other, part)) for part, values in self.parts().items()
+        )
+
+    def beyond(self, state: Change) -> Change:
+        """Without what the sum `state` holds already."""
+        parts = {}
+        for part, values in self.parts().items():
+            held = getattr(state, part)
+            parts[part] = {key: new for key, new in values.items() if (new or None) != held.get(key)}
+        return Change(**parts)

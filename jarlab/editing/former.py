@@ -2,32 +2,37 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from jarlab.editing.change import Change
+from jarlab.editing.names import Names
 from jarlab.symbols import Symbol
 
 
 class FormerNames:
-    def __init__(self, steps: Sequence[Change]) -> None:
-        self._steps = steps
+    """The resolver's `Former`."""
+
+    def __init__(self, names: Names, steps: Sequence[Change]) -> None:
+        self._names, self._steps = names, steps
 
     @cached_property
     def classes(self) -> dict[str, str]:
-        """Each name with the original name of the last class that bore it."""
-        found = {}
+        """Of several classes that have borne a name, the last one counts."""
+        originals: dict[str, str] = {}
         for step in self._steps:
-            found.update({name: name for name in step.classes if name not in found})
-            found.update({name or original: original for original, name in step.classes.items()})
-        return found
+            originals |= {name: name for name in step.classes if name not in originals}
+            originals |= {name or original: original for original, name in step.classes.items()}
+        current = set(map(self._names.class_name, originals.values()))
+        return {name: self._names.class_name(one) for name, one in originals.items() if name not in current}
 
-    @cached_property
-    def members(self) -> dict[Symbol, list[str]]:
-        """The names given to each member, by its original."""
-        found = defaultdict(list)
-        for step in self._steps:
-            for member, name in step.members.items():
-                found[member].append(name or member.name)
-        return dict(found)
+    def spellings(self, member: Symbol) -> Iterator[Symbol]:
+        original = self._names.original(member)
+        given = (step.members[original] for step in self._steps if step.members.get(original))
+        for name in dict.fromkeys([original.name, *given]):
+            yield member._replace(name=name)
+            yield original._replace(name=name)
+
+    def updated(self, written: str) -> str:
+        name, mark, descriptor = written.partition("(" if "(" in written else ":")
+        return name + mark + Names(self.classes, {}).descriptor(descriptor)

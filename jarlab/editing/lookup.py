@@ -49,4 +49,6 @@ class Lookup:
 
 def is_found_from(owner: str, declared: Declaration, access: int, of_method: bool) -> bool:
     """Subtypes do not see the static and private methods of an interface."""
-    return not (of_method and access & (PRIVATE | STATIC) and declared.is_interface and declared.name != owner)
+    return not (
+        of_method and access & (PRIVATE | STATIC) and declared.is_interface and declared.name != owner
+    )

@@ -70,6 +70,14 @@ class Names:
         name = name or self.members.get(member, member.name)
         return Symbol(self.class_name(member.owner), name, self.descriptor(member.descriptor))
 
+    def original(self, symbol: Symbol) -> Symbol:
+        """A class or a declared member, from its new spelling."""
+        if not symbol.descriptor:
+            return Symbol(self.back.class_name(symbol.owner))
+        member = self.back.declared(symbol)
+        name = self._old_members.get(member)
+        return member._replace(name=name) if name else member
+
     def element_name(self, annotation: str, name: str) -> str:
         return self._elements.get((annotation, name), name)
 
@@ -80,15 +88,19 @@ class Names:
     def variables_of(self, method: Symbol) -> Sequence[LocalName]:
         return self._variables.get(method, ())
 
-    def inverse(self, declare: Declare) -> Names:
-        """The way back for classes and members. `declare` answers in the new names."""
-        members = {self.declared(member, name): member.name for member, name in self.members.items()}
-        return Names({new: old for old, new in self.classes.items()}, members, declare=declare)
-
     @cached_property
     def signatures(self) -> set[Signature]:
         """Those of the renamed members."""
         return {member[1:] for member in self.members}
+
+    @cached_property
+    def back(self) -> Names:
+        """The other way round, for classes alone."""
+        return Names({new: old for old, new in self.classes.items()}, {})
+
+    @cached_property
+    def _old_members(self) -> dict[tuple[str, str, str], str]:
+        return {(owner, new, descriptor): old for (owner, old, descriptor), new in self.members.items()}
 
     @cached_property
     def _elements(self) -> dict[tuple[str, str], str]:

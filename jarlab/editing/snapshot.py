@@ -12,6 +12,7 @@ from jarlab.editing.names import InternalNames, Names
 from jarlab.errors import JarlabError
 from jarlab.index.archive import Location
 from jarlab.index.declaration import Declaration, read_declaration
+from jarlab.index.dexfiles import Definition, DexFiles
 from jarlab.index.snapshot import Snapshot
 from jarlab.symbols import Symbol
 
@@ -28,11 +29,11 @@ class EditedSnapshot(Snapshot):
     def __init__(self, base: Snapshot, state: Change, steps: tuple[Change, ...] = ()) -> None:
         super().__init__(base.classpath, base.archives)
         self.base, self.state = base, state
-        self.former = FormerNames(steps)
         declare = _Declarations(base, state.patches)
         self.names = Names(state.classes, state.members, state.variables, declare, base.class_names)
         """From original names to current ones."""
         self.renamer = InternalNames(self.names)
+        self.former = FormerNames(self.names, steps)
 
     @property
     def line_tables(self) -> Mapping[str, str]:
@@ -40,15 +41,13 @@ class EditedSnapshot(Snapshot):
 
     def original_class(self, class_name: str) -> str | None:
         """None for a name that its class has given up."""
-        return self._originals.get(class_name) or (None if class_name in self.state.classes else class_name)
+        return self.names.back.classes.get(class_name) or (
+            None if class_name in self.state.classes else class_name
+        )
 
     def original(self, symbol: Symbol) -> Symbol:
         """A class or a declared member, in the names that the archive has."""
-        if not symbol.descriptor:
-            return Symbol(self._originals.get(symbol.owner, symbol.owner))
-        unnamed = self._classes_back.declared(symbol)
-        names = self._original_members.get(unnamed)
-        return unnamed._replace(name=names) if names else unnamed
+        return self.names.original(symbol)
 
     def rewritten(self, location: Location, data: bytes) -> bytes:
         """A class entry's bytes, patched if it is the copy that is loaded, and remapped."""
@@ -63,8 +62,9 @@ class EditedSnapshot(Snapshot):
         original = self.original_class(class_name)
         return None if original is None else self.base.locate_by_path(original)
 
-    def locate_library(self, class_name: str) -> Location | None:
-        return self.base.locate_library(class_name)
+    def dex_definitions(self, class_name: str) -> list[Definition]:
+        original = self.original_class(class_name)
+        return [] if original is None else self.base.dex_definitions(original)
 
     def likely_class_names(self) -> list[str]:
         return list(map(self.names.class_name, self.base.likely_class_names()))
@@ -79,6 +79,8 @@ class EditedSnapshot(Snapshot):
         location = self.locate(class_name)
         if location is None or not (self.names or self.state.patches):
             return False
+        if location.is_dex:
+            return True
         try:
             return self.find_class_bytes(class_name) != location.read()
         except JarlabError:
@@ -121,10 +123,18 @@ class EditedSnapshot(Snapshot):
             if key == "facts" or (isinstance(key, tuple) and key[0] in ("table", "frame")):
                 self._cache[key] = value
 
+    @property
+    def _dex(self) -> DexFiles:
+        return self.base._dex
+
+    @property
+    def _libraries(self) -> Snapshot:
+        return self.base._libraries
+
     def _scan(self) -> Facts:
         from jarlab.editing.facts import facts_after
 
-        return facts_after(self.base, self, self.state)
+        return facts_after(self.base, Names({}, {}), self, self.state)
 
     def _declare(self, class_name: str) -> Declaration | None:
         original = self.original_class(class_name)
@@ -135,18 +145,6 @@ class EditedSnapshot(Snapshot):
             row = self.facts.class_rows.get(class_name)
             return declared if row is None else self.facts.declaration(row)
         return _renamed(declared, self.names)
-
-    @cached_property
-    def _originals(self) -> dict[str, str]:
-        return {new: old for old, new in self.state.classes.items()}
-
-    @cached_property
-    def _classes_back(self) -> Names:
-        return Names(self._originals, {})
-
-    @cached_property
-    def _original_members(self) -> dict[tuple[str, str, str], str]:
-        return {(owner, new, descriptor): old for (owner, old, descriptor), new in self.state.members.items()}
 
     @cached_property
     def _patches_by_location(self) -> dict[Location | None, bytes]:
@@ -166,10 +164,11 @@ def advance(snapshot: Snapshot, change: Change, steps: tuple[Change, ...]) -> Sn
     after = EditedSnapshot(before.base, before.state.then(change), steps)
     if not (change.classes or change.members or change.patches):
         after.inherit_tables(snapshot)
-    elif snapshot.is_scanned:
+    # A member that comes or goes with a patch is not renamed, though it stands among the names.
+    elif snapshot.is_scanned and not (change.members and change.patches):
         from jarlab.editing.facts import facts_after
 
-        after.cached("facts", lambda: facts_after(snapshot, after, change))
+        after.cached("facts", lambda: facts_after(snapshot, before.names, after, change))
     return after
 
 

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import Protocol
 
 from jarlab.errors import Ambiguous, ClassNotFound, InvalidParams, MemberNotFound, nearest
 from jarlab.formats.access import BRIDGE
@@ -17,9 +18,27 @@ from jarlab.symbols import Symbol, simple_name
 _MOST_LISTED = 20
 
 
+class Former(Protocol):
+    """An edited snapshot has this as `former`, so that a name still resolves until another takes it."""
+
+    @property
+    def classes(self) -> Mapping[str, str]:
+        """From each name that was given up to the current one."""
+
+    def spellings(self, member: Symbol) -> Iterable[Symbol]:
+        """Those that the member has had."""
+
+    def updated(self, written: str) -> str:
+        """With the current names for the classes in a descriptor."""
+
+
 def resolve(snapshot: Snapshot, text: str, *, referenced: bool = False) -> Symbol:
     """The class, method or field. With `referenced`, also one that code names but no archive holds."""
-    found = resolve_all(snapshot, text, referenced=referenced)
+    return pick(snapshot, text, resolve_all(snapshot, text, referenced=referenced))
+
+
+def pick(snapshot: Snapshot, text: str, found: Sequence[Symbol]) -> Symbol:
+    """The one that `text` means, of those that it fits."""
     # A bridge only stands in for the method beside it.
     written = [symbol for symbol in found if not _is_bridge(snapshot, symbol)]
     return _only(text, written or found)
@@ -99,7 +118,13 @@ def _class_finders(snapshot: Snapshot, referenced: bool) -> Iterator[Callable[[s
         promised = _by_last_word(snapshot, "promised", snapshot.likely_class_names)
         yield lambda name: [one for one in _ending_with(promised, name) if snapshot.locate_by_path(one)]
     yield lambda name: [name] if snapshot.locate(name) else []
+    former = _former(snapshot)
+    renamed = former.classes if former else {}
+    yield lambda name: [renamed[name]] if name in renamed else []
     yield lambda name: _ending_with(_by_last_word(snapshot, "listed", snapshot.class_names), name)
+    yield lambda name: sorted(
+        {renamed[one] for one in _ending_with(_by_last_word(snapshot, "former", renamed.keys), name)}
+    )
     yield lambda name: [one for one in _nested_spellings(name) if snapshot.declaration(one)][:1]
 
     def named_by_code(name: str) -> list[str]:
@@ -109,6 +134,10 @@ def _class_finders(snapshot: Snapshot, referenced: bool) -> Iterator[Callable[[s
 
     yield named_by_code
     yield lambda name: [f"java.lang.{name}"] if snapshot.declaration(f"java.lang.{name}") else []
+
+
+def _former(snapshot: Snapshot) -> Former | None:
+    return getattr(snapshot, "former", None)
 
 
 def _nested_spellings(name: str) -> list[str]:
@@ -143,19 +172,32 @@ def _declared(snapshot: Snapshot, owner: str) -> list[Symbol]:
 
 def _members(snapshot: Snapshot, owner: str, reading: Reading, referenced: bool) -> list[Symbol]:
     written = reading.member or ""
-    lineage = [owner]
+    lineage, seen = [owner], []
     for name in lineage:
         declared = [one for one in _declared(snapshot, name) if name == owner or not one.name.startswith("<")]
         if found := _fitting(declared, written):
             return _at_line(snapshot, found, reading.line)
+        seen.append(declared)
         if declaration := snapshot.declaration(name):
             lineage += [parent for parent in declaration.supertypes if parent not in lineage]
+    for declared in seen:
+        if found := _once_fitting(snapshot, declared, written):
+            return _at_line(snapshot, found, reading.line)
     return _fitting(snapshot.facts.referenced_members(owner), written) if referenced else []
 
 
 def _fitting(members: Sequence[Symbol], written: str) -> list[Symbol]:
     exact = [member for member in members if spelling.spells_exactly(member, written)]
     return exact or [member for member in members if spelling.spells_loosely(member, written)]
+
+
+def _once_fitting(snapshot: Snapshot, members: Sequence[Symbol], written: str) -> list[Symbol]:
+    former = _former(snapshot)
+    if former is None:
+        return []
+    current = {old: member for member in members for old in former.spellings(member)}
+    found = _fitting(list(current), written) or _fitting(list(current), former.updated(written))
+    return list(dict.fromkeys(current[old] for old in found))
 
 
 def _members_of_any_class(snapshot: Snapshot, text: str) -> list[Symbol]:

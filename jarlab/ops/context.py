@@ -4,14 +4,18 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Iterator
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from jarlab.errors import InvalidParams, did_you_mean
 from jarlab.ops import Data, Effect, Index, Rows, operation
 from jarlab.ops.python import namespace
 from jarlab.progress import in_kernel
 
+if TYPE_CHECKING:
+    from jarlab.editing.record import Edit
+
 _MOST_COLUMNS = 20
+_MOST_EDITS = 5
 _ROWS_AT_ONCE = 64
 # A library that nobody has imported has made no value, so none is imported to find out.
 _KINDS = {"DataFrame": "pandas", "Series": "pandas", "Graph": "networkx"}
@@ -19,8 +23,8 @@ _KINDS = {"DataFrame": "pandas", "Series": "pandas", "Graph": "networkx"}
 
 @operation(group="notebook", title="See the analyst's context", effect=Effect.READS)
 def get_context(variable: str | None = None, offset: Index = 0) -> Rows:
-    """Tell what the analyst has in their notebook: the current workspace, the selected symbol, and their
-    DataFrames and graphs. Call it first when they say "this".
+    """Tell what the analyst has in their notebook: the current workspace, the selected symbol, recent
+    edits, and their DataFrames and graphs. Call it first when they say "this".
 
     Args:
         variable: One of those DataFrames or graphs, to get its rows or edges.
@@ -38,14 +42,20 @@ def get_context(variable: str | None = None, offset: Index = 0) -> Rows:
             )
         return _contents(variable, shared[variable], offset)
     workspace = registry.current()
-    facts = {
+    facts: Data = {
         "workspaceId": workspace and workspace.id,
         "name": workspace and workspace.name,
         "selection": workspace and workspace.selection,
+        "recentEdits": [_edit(edit) for edit in workspace._history.edits[-_MOST_EDITS:]] if workspace else [],
     }
     if not in_kernel():
         facts["note"] = "No notebook is attached. Any that shares a workspace shows in list_workspaces."
     return Rows({"variables": [_describe(name, value) for name, value in shared.items()]}, facts)
+
+
+def _edit(edit: Edit) -> Data:
+    time = edit.time.isoformat(timespec="seconds")
+    return {"editId": edit.id, "time": time, "author": edit.author.name, "summary": edit.summary}
 
 
 def _kind(value: object) -> str | None:

@@ -6,6 +6,7 @@ import os
 import sys
 from collections.abc import Sequence
 from functools import lru_cache
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from jarlab.ops.registry import Operation
@@ -45,6 +46,12 @@ def open_source(
 
 def _snapshot(source: str) -> Snapshot:
     """An agent asks about one jar many times in a row, so the last few stay scanned while unchanged."""
+    from jarlab.editing.storage.detect import is_saved_file
+
+    if is_saved_file(source):
+        from jarlab.editing.storage import saved
+
+        return saved.load(Path(source)).snapshot
     # On Windows a file that is held open cannot be replaced, which would break the user's next build.
     if os.path.isfile(source) and sys.platform != "win32":
         status = os.stat(source)

@@ -57,8 +57,8 @@ def query(
     timeout: Annotated[float, Between(0.01, 3600)] = 30,
 ) -> Rows:
     """Run one read-only DuckDB statement over the workspace's tables: classes, methods, fields, calls,
-    edges, field_refs, type_refs, strings, numbers, annotations, entries and more. SHOW TABLES lists them
-    and DESCRIBE gives the columns of one.
+    edges, field_refs, type_refs, strings, numbers, annotations, entries, history and more. SHOW TABLES lists
+    them and DESCRIBE gives the columns of one.
 
     Args:
         sql: Such as: select caller from calls where callee_name = 'exec'.
@@ -68,7 +68,8 @@ def query(
 
     # The row after the page tells whether there are more.
     first, most = (0, None) if budget == UNLIMITED else (offset, limit + 1)
-    table = run_sql(workspace.snapshot, sql, offset=first, limit=most, timeout=timeout)
+    own = workspace._own_tables()
+    table = run_sql(workspace.snapshot, sql, offset=first, limit=most, timeout=timeout, more_tables=own)
     return Rows({"rows": _rows(table)}, {"columns": table.column_names}, limit, first)
 
 

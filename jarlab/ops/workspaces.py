@@ -27,19 +27,24 @@ def open_jar(
     libs: list[Library] | None = None,
     release: Count | None = None,
     name: str | None = None,
+    recover: bool = False,
 ) -> Data:
     """Open an archive as the current workspace, in the analyst's notebook if one is attached.
 
     Args:
         path: A jar, war, ear, aar, jmod, class file or class directory, a.jar!nested.jar, Maven coordinates
-            group:artifact:version, or a list of these.
+            group:artifact:version, or a list of these; or a saved workspace.
         libs: Archives that help to resolve names but are not listed; maven for the declared dependencies.
         release: The Java release to read a multi-release jar for. Default: the newest.
         name: What to call the workspace.
+        recover: Bring back the edits that an earlier session did not save.
     """
     workspace = subjects.open_source(path, libs or [], release, name)
     try:
-        return _summary(workspace)
+        recovered = {"recovered": workspace.recover().to_json()} if recover else {}
+        notice = workspace._unsaved_notice()
+        unsaved = {"unsavedEdits": f"{notice} Open it with recover to bring them back."} if notice else {}
+        return _summary(workspace) | recovered | unsaved
     except BaseException:
         workspace.close()  # The caller never learns its id.
         raise
@@ -163,7 +168,7 @@ def _summary(workspace: Workspace) -> Data:
         "name": workspace.name,
         "archives": len(snapshot.archives),
         "classes": len(names),
-        "problems": len(snapshot.table("problems")),
+        "problems": len(workspace.arrow("problems")),
         "largestPackages": dict(Counter(map(package_of, names)).most_common(_MOST_PACKAGES)),
     }
 

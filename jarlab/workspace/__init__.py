@@ -1,10 +1,14 @@
 """What a user holds: the current snapshot, its history and the selection."""
 
+from jarlab.workspace.android import Android
 from jarlab.workspace.display import Display
+from jarlab.workspace.exporting import Exporting
+from jarlab.workspace.naming import Naming
 from jarlab.workspace.reading import Reading
+from jarlab.workspace.saving import Saving
 from jarlab.workspace.source import Sources
 from jarlab.workspace.tables import Tables
 
 
-class Workspace(Tables, Reading, Sources, Display):
-    """Open archives, as tables, graphs and text. `jarlab.open` makes one."""
+class Workspace(Tables, Reading, Sources, Android, Naming, Saving, Exporting, Display):
+    """Open archives, as tables, graphs and text, and the edits to them. `jarlab.open` makes one."""

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Self, overload
 
 from jarlab.workspace.base import WorkspaceBase
+from jarlab.workspace.editing import Editing
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -36,7 +38,7 @@ class Frame:
         raise AttributeError(f"ws.{self._name} cannot be replaced; keep your frame in a variable.")
 
 
-class Tables(WorkspaceBase):
+class Tables(Editing):
     classes = Frame("One row for each class that a runtime would load.")
     class_copies = Frame("One row for each definition of a class, shadowed ones too.")
     methods = Frame("One row for each declared method.")
@@ -55,14 +57,15 @@ class Tables(WorkspaceBase):
         """A table as Arrow. Its text columns are dictionary-encoded."""
         from jarlab.analysis import catalog
 
-        return catalog.table(self.snapshot, name)
+        own = self._own_tables()
+        return own[name]() if name in own else catalog.table(self.snapshot, name)
 
     def sql(self, query: str) -> pd.DataFrame:
         """The result of one read-only DuckDB statement over the tables."""
         from jarlab.analysis.sql import run_sql
         from jarlab.index.frames import result_frame
 
-        return result_frame(run_sql(self.snapshot, query))
+        return result_frame(run_sql(self.snapshot, query, more_tables=self._own_tables()))
 
     def search(
         self,
@@ -93,3 +96,7 @@ class Tables(WorkspaceBase):
         from jarlab.analysis.hierarchy import hierarchy
 
         return hierarchy(self.snapshot).graph()
+
+    def _own_tables(self) -> dict[str, Callable[[], pa.Table]]:
+        """Those that are no function of the snapshot."""
+        return {"history": self._history.table}

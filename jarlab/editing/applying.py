@@ -1,0 +1,153 @@
+"""A mapping file's names and comments as one edit."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+from jarlab.editing.change import Variable
+from jarlab.editing.names import Names
+from jarlab.editing.proposal import Proposal
+from jarlab.editing.renaming.legal import check_name
+from jarlab.editing.renaming.plan import counted, plan
+from jarlab.editing.renaming.request import Request, Rules
+from jarlab.editing.snapshot import edited
+from jarlab.errors import InvalidParams
+from jarlab.formats.mappings import ClassMapping, FieldMapping, Mappings, MethodMapping, line_tables, select
+from jarlab.formats.mutf8 import shown
+from jarlab.index.declaration import Declaration, dotted
+from jarlab.index.snapshot import Snapshot
+from jarlab.progress import Task
+from jarlab.symbols import Symbol, package_of
+
+
+def mapping_proposal(
+    snapshot: Snapshot, mappings: Mappings, selected: Mappings, label: str, *, force: bool
+) -> Proposal:
+    """`selected` is the pair of namespaces to apply."""
+    match = _best_match(snapshot, selected)
+    if not match.matched:
+        raise _no_match(snapshot, mappings, selected, label)
+    rules = Rules(as_java=False, spare_reserved=not force, keep_access=not force, skip=True)
+    proposal = plan(snapshot, match.request, rules)
+    view = edited(snapshot)
+    tables = {
+        view.original(Symbol(match.owners[name])).owner.replace(".", "/"): table
+        for name, table in line_tables(selected).items()
+        if name in match.owners
+    }
+    comments = {view.original(symbol): text for symbol, text in match.comments.items()}
+    proposal.change = replace(proposal.change, comments=comments, line_tables=tables)
+    proposal.summary = f"Applied {shown(label)}: renamed {counted(proposal.change)}"
+    if match.unmatched:
+        notice = f"{match.unmatched:,} of the mapping's names are of nothing in {snapshot.name}."
+        proposal.notices = [*proposal.notices, notice]
+    return proposal
+
+
+class _Match:
+    """What a mapping asks of the workspace, if its old names are those that `declare` knows."""
+
+    def __init__(
+        self,
+        selected: Mappings,
+        listed: dict[str, int],
+        declare: Callable[[str], Declaration | None],
+        to_now: Names,
+    ) -> None:
+        self.request, self.comments = Request(), dict[Symbol, str]()
+        self.owners: dict[str, str] = {}
+        """The current name of each class that the mapping names."""
+        self.matched = self.unmatched = 0
+        """Entries that give a new name, or a comment."""
+        self._to_now = to_now
+        with Task("Matching the mapping", len(selected.classes)) as task:
+            for owner in selected.classes:
+                name = dotted(owner.names[0])
+                if name in listed and (declared := declare(name)):
+                    self._add_class(owner, declared)
+                else:
+                    entries = (owner, *owner.fields, *owner.methods)
+                    self.unmatched += sum(entry.names[0] != entry.names[1] for entry in entries)
+                task.advance()
+        self._add_packages(selected, listed)
+
+    def _add_class(self, owner: ClassMapping, declared: Declaration) -> None:
+        now = self.owners[owner.names[0]] = self._to_now.class_name(declared.name)
+        if owner.names[0] != owner.names[1]:
+            self.request.classes[now] = dotted(owner.names[1])
+            self.matched += 1
+        self._comment(Symbol(now), owner.comment)
+        to_now, members = self._to_now, self.request.members
+        for entry in (*owner.fields, *owner.methods):
+            old, new = entry.names
+            found = list(_declarations(declared, entry))
+            self.unmatched += not found and old != new
+            for member in map(to_now.declared, found) if to_now else found:
+                if old != new:
+                    members[member] = shown(new)
+                    self.matched += 1
+                else:
+                    members.setdefault(member, member.name)
+                if entry.comment:
+                    self._comment(member, entry.comment)
+                if isinstance(entry, MethodMapping) and (entry.parameters or entry.locals):
+                    self._add_variables(member, entry)
+
+    def _add_variables(self, method: Symbol, entry: MethodMapping) -> None:
+        starts = [*((one, 0) for one in entry.parameters), *((one, one.start) for one in entry.locals)]
+        for variable, start in starts:
+            if variable.names[1] and 0 <= variable.slot < 1 << 16 and start < 1 << 16:
+                check_name(variable.names[1], "variable", as_java=False)
+                self.request.variables[Variable(method, variable.slot, max(start, -1))] = shown(
+                    variable.names[1]
+                )
+                self.matched += 1
+
+    def _add_packages(self, selected: Mappings, listed: dict[str, int]) -> None:
+        packages = {dotted(old): dotted(new) for old, new in selected.packages if old != new}
+        for name in listed if packages else ():
+            if (new := packages.get(package_of(name))) is not None:
+                self.request.packages[package_of(self._to_now.class_name(name))] = new
+                self.matched += 1
+
+    def _comment(self, symbol: Symbol, text: str) -> None:
+        if text:
+            self.comments[symbol] = shown(text)
+            self.matched += 1
+
+
+def _declarations(declared: Declaration, entry: FieldMapping | MethodMapping) -> Iterator[Symbol]:
+    name, descriptor = shown(entry.names[0]), shown(entry.descriptor)
+    if not descriptor:
+        yield from (Symbol(declared.name, *field) for field in declared.fields if field[0] == name)
+    elif (name, descriptor) in (declared.methods if descriptor[0] == "(" else declared.fields):
+        yield Symbol(declared.name, name, descriptor)
+
+
+def _best_match(snapshot: Snapshot, selected: Mappings) -> _Match:
+    """A mapping may start from the archive's own names, or go on from those that another gave."""
+    view = edited(snapshot)
+    matches = [_Match(selected, snapshot.facts.class_rows, snapshot.declaration, Names({}, {}))]
+    if view.names and (matches[0].unmatched or not matches[0].matched):
+        matches.append(_Match(selected, view.base.facts.class_rows, view.names.declare, view.names))
+    return max(matches, key=lambda match: match.matched)
+
+
+def _no_match(snapshot: Snapshot, mappings: Mappings, selected: Mappings, label: str) -> InvalidParams:
+    source, target = selected.namespaces
+    message = f"Nothing that {label} renames is in {snapshot.name}."
+    spaces = mappings.namespaces
+    fits = {
+        name: _best_match(snapshot, select(mappings, source=name)).matched
+        for name in spaces
+        if name != source
+    }
+    best = max(fits, key=fits.__getitem__)
+    if len(spaces) > 2:
+        hint = f"Its names in {best} fit: give source={best!r}." if fits[best] else "None of the others fits."
+        listed = f"It was read from the namespace {source} to {target}, of {', '.join(spaces)}."
+        return InvalidParams(message, f"{listed} {hint} reverse=True swaps the two.")
+    if fits[best]:
+        return InvalidParams(message, f"It fits the other way round: give reverse={source == spaces[0]}.")
+    return InvalidParams(message, "Nor does it fit with reverse switched. Is it for another version?")

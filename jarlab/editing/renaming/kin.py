@@ -1,0 +1,79 @@
+"""Which classes meet in some class's line of supertypes: only there can two members concern each other."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from functools import cached_property
+
+from jarlab.editing.lookup import Lookup
+from jarlab.formats.access import PRIVATE, PROTECTED, PUBLIC, STATIC
+from jarlab.index.declaration import Declaration
+from jarlab.index.snapshot import Snapshot
+from jarlab.symbols import package_of
+
+_UNRESTRICTED = PUBLIC | PROTECTED
+
+
+class Kin:
+    def __init__(self, snapshot: Snapshot) -> None:
+        self.snapshot = snapshot
+        self.listed = snapshot.facts.class_rows
+        self.lookup = Lookup(snapshot.declaration)
+        self._relatives: dict[str, list[Declaration]] = {}
+
+    def declared(self, name: str) -> Declaration:
+        """Of a class that is known to exist."""
+        return self.lookup.order(name, False)[0]
+
+    def relatives(self, name: str) -> list[Declaration]:
+        """The class's subtypes, and every supertype of it or of them."""
+        if name not in self._relatives:
+            below, seen = [name], {name}
+            for one in below:
+                children = [child for child in self._children.get(one, ()) if child not in seen]
+                seen.update(children)
+                below += children
+            found = {above.name: above for one in below for above in self.lookup.order(one, False)}
+            del found[name]
+            self._relatives[name] = list(found.values())
+        return self._relatives[name]
+
+    def inherits(self, name: str, supertype: str) -> bool:
+        """True of a class and itself too."""
+        return any(one.name == supertype for one in self.lookup.order(name, False))
+
+    def missing_around(self, name: str) -> set[str]:
+        """The supertypes of the class and of its relatives that are nowhere to be found."""
+        named = {parent for one in (self.declared(name), *self.relatives(name)) for parent in one.supertypes}
+        return {parent for parent in named if not self.snapshot.declaration(parent)}
+
+    def can_override(self, one: str, access: int, other: str, other_access: int, same_package: bool) -> bool:
+        """Whether two relatives' methods of one signature are chosen among by dispatch (JVMS 5.4.5)."""
+        if (access | other_access) & (PRIVATE | STATIC):
+            return False
+        if same_package or (access & _UNRESTRICTED and other_access & _UNRESTRICTED):
+            return True
+        if access & _UNRESTRICTED:
+            return not self.inherits(one, other)
+        return bool(other_access & _UNRESTRICTED) and not self.inherits(other, one)
+
+    @cached_property
+    def _children(self) -> dict[str, list[str]]:
+        facts = self.snapshot.facts
+        implementing = facts.texts.texts(facts.per_row("interfaces", facts.classes["name"]))
+        children = defaultdict(list)
+        for names, parents in (
+            (facts.class_names, facts.classes["superclass"]),
+            (implementing, facts.tables["interfaces"]["name"]),
+        ):
+            for name, parent in zip(names, facts.texts.texts(parents), strict=True):
+                children[parent].append(name)
+        # A library's class may stand between two listed ones.
+        for parent in children.keys() - self.listed.keys() if self.snapshot.classpath.libs else ():
+            for above in self.lookup.order(parent, False)[1:]:
+                children[above.name].append(parent)
+        return children
+
+
+def share_package(one: str, other: str) -> bool:
+    return package_of(one) == package_of(other)

@@ -1,0 +1,92 @@
+"""Strings and resources that spell a name. A rename leaves them alone, so whoever renames must look."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from jarlab.editing.exporting.resources import is_followed
+from jarlab.editing.interning import among, holding
+from jarlab.errors import BadArchive, LimitExceeded
+from jarlab.index.archive import Location
+from jarlab.index.snapshot import Snapshot
+
+_QUALIFIED = re.compile(r"(?<![\w$])[\w$]+(?:[./][\w$]+)+")
+_TEXT_SUFFIXES = (
+    *(".xml", ".properties", ".json", ".yml", ".yaml", ".toml", ".conf", ".cfg", ".ini", ".fxml", ".tld"),
+    *(".jsp", ".factories", ".imports", ".handlers", ".txt"),
+)
+_RESOURCE_BUDGET = 16 << 20
+_FEW_CLASSES = 24
+_MOST_PARTS = 32
+_LONGEST_SHOWN = 200
+
+
+class Mention(NamedTuple):
+    text: str
+    where: str
+    """A member, a class or an entry."""
+
+
+def mentions(snapshot: Snapshot, base: Snapshot, classes: set[str], members: set[str]) -> list[Mention]:
+    """A member's name, or a class's in the default package, counts only as a whole string."""
+    facts = snapshot.facts
+    rows = facts.tables["strings"]
+    found = among(facts.texts, classes | members)
+    if classes:
+        numbers = np.unique(rows["text"])
+        few = len(classes) <= _FEW_CLASSES
+        numbers = holding(
+            facts.texts, numbers, {name.rpartition(".")[2] for name in classes} if few else "./"
+        )
+        texts = facts.texts.texts(numbers)
+        found[numbers[np.array([not classes.isdisjoint(_names_in(text)) for text in texts], np.bool_)]] = True
+    hits = np.flatnonzero(found[rows["text"]])
+    owners = facts.texts.texts(facts.per_row("strings", facts.classes["name"])[hits])
+    places = zip(facts.member_ids.texts(rows["member"][hits]), owners, strict=True)
+    in_code = [
+        Mention(text[:_LONGEST_SHOWN], member or owner)
+        for text, (member, owner) in zip(facts.texts.texts(rows["text"][hits]), places, strict=True)
+    ]
+    return list(dict.fromkeys([*in_code, *_in_resources(base, classes)]))
+
+
+def _names_in(text: str) -> Iterator[str]:
+    """The classes that `a.B.run`, `/a/B.class` or `La/B;` may stand for."""
+    for match in _QUALIFIED.finditer(text):
+        parts = re.split("[./]", match[0])[:_MOST_PARTS]
+        for end in range(2, len(parts) + 1):
+            yield (name := ".".join(parts[:end]))
+            yield name.removeprefix("L")
+
+
+def _in_resources(base: Snapshot, classes: Collection[str]) -> Iterator[Mention]:
+    if classes:
+        index = base.cached("names in resources", lambda: _index_resources(base))
+        for name in sorted(index.keys() & classes):
+            yield from (Mention(name, entry) for entry in index[name])
+
+
+def _index_resources(base: Snapshot) -> dict[str, list[str]]:
+    index, budget = defaultdict(list), _RESOURCE_BUDGET
+    for archive in base.archives:
+        for position, entry in enumerate(archive.container.names):
+            if (
+                not entry.endswith(_TEXT_SUFFIXES)
+                or is_followed(entry)
+                or archive.container.sizes[position] > budget
+            ):
+                continue
+            try:
+                data = Location(archive, position).read()
+            except (BadArchive, LimitExceeded):
+                continue
+            budget -= len(data)
+            where = entry if len(base.archives) == 1 else f"{archive.label}!{entry}"
+            for name in set(_names_in(data.decode("utf-8", "replace"))):
+                index[name].append(where)
+    return dict(index)

@@ -1,0 +1,1 @@
+"""Work on disk: the saved file and the journal."""
