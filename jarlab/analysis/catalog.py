@@ -21,19 +21,50 @@ def _edges(snapshot: Snapshot) -> pa.Table:
     return call_graph(snapshot).table()
 
 
-DERIVED: dict[str, Callable[[Snapshot], pa.Table]] = {"edges": _edges}
+def _android(name: str) -> Callable[[Snapshot], pa.Table]:
+    def build(snapshot: Snapshot) -> pa.Table:
+        from jarlab.analysis.android import tables
+
+        return getattr(tables, name)(snapshot)
+
+    return build
+
+
+def _check_android(snapshot: Snapshot) -> None:
+    if snapshot.android_packages:
+        from jarlab.analysis.android.checks import check
+
+        check(snapshot)
+
+
+def _problems(snapshot: Snapshot) -> pa.Table:
+    for check in CHECKS:
+        check(snapshot)
+    return TABLES["problems"](snapshot)
+
+
+_ANDROID = "components permissions resources resource_refs signers native_libraries native_methods"
+
+DERIVED: dict[str, Callable[[Snapshot], pa.Table]] = {
+    "edges": _edges,
+    "problems": _problems,
+    **{name: _android(name) for name in _ANDROID.split()},
+}
 """Each must also work on a snapshot with no archives, which is how its columns are learnt."""
+
+CHECKS: list[Callable[[Snapshot], None]] = [_check_android]
+"""Each runs before `problems` is built, and adds what it finds to an archive's `container.problems`."""
 
 
 def table_names() -> list[str]:
-    return sorted([*TABLES, *DERIVED])
+    return sorted({*TABLES, *DERIVED})
 
 
 def table(snapshot: Snapshot, name: str) -> pa.Table:
+    if name in DERIVED:
+        return snapshot.cached(("derived table", name), lambda: DERIVED[name](snapshot))
     if name in TABLES:
         return snapshot.table(name)
-    if name in DERIVED:
-        return snapshot.cached(("table", name), lambda: DERIVED[name](snapshot))
     raise no_such_table(name)
 
 

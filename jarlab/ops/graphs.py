@@ -58,7 +58,7 @@ def get_call_graph(
 
     steps = {"callers": graph.callers, "callees": graph.callees}
     sides = [side(name, step) for name, step in steps.items() if direction in (name, "both")]
-    return Rows({"graph": merge(*sides, key=lambda row: row["depth"])}, {"class": owner})
+    return Rows({"graph": merge(*sides, key=lambda row: row["depth"])}, _facts(snapshot, owner))
 
 
 @operation(group="inspect", title="Show inheritance", effect=Effect.READS)
@@ -86,7 +86,16 @@ def get_inheritance(
                 yield row | ({"missing": True} if upward and not snapshot.declaration(other) else {})
 
     sides = {"parents": side(types.parents, upward=True), "children": side(types.children, upward=False)}
-    return Rows({key: rows for key, rows in sides.items() if direction in (key, "both")}, {"class": name})
+    return Rows(
+        {key: rows for key, rows in sides.items() if direction in (key, "both")}, _facts(snapshot, name)
+    )
+
+
+def _facts(snapshot: Snapshot, class_name: str) -> Data:
+    from jarlab.index.platform import platform_notice
+
+    notice = platform_notice(snapshot)
+    return {"class": class_name} | ({"notice": notice} if notice else {})
 
 
 def _methods(snapshot: Snapshot, owner: str, written: str | None) -> list[Symbol]:

@@ -14,7 +14,7 @@ from jarlab.analysis.jars import identity
 from jarlab.analysis.jars.wording import counted, safe_lines, some
 from jarlab.errors import BadArchive, LimitExceeded
 from jarlab.index.archive import Archive
-from jarlab.index.platform import jdk_image
+from jarlab.index.platform import is_android_platform, jdk_image
 from jarlab.index.pool import Pool
 from jarlab.index.snapshot import Snapshot
 from jarlab.maven.declared import declared_dependencies
@@ -115,7 +115,7 @@ def _used(snapshot: Snapshot) -> Iterator[str]:
             continue
         if runs_on_jdk and (module := jdk_image().module_of(name.replace(".", "/"))):
             modules.add(module)
-        elif snapshot.declaration(name) is None:
+        elif not (snapshot.is_android and is_android_platform(name)) and not snapshot.declaration(name):
             missing[package_of(name)][simple_name(name)] = user
     if modules:
         yield f"JDK modules used: {', '.join(sorted(modules))}"

@@ -59,7 +59,7 @@ def read_entry(snapshot: Snapshot, entry: str, line_count: int | None) -> Lines:
         raise InvalidParams(f"{entry} is a folder.", f"List it with jar_list and the pattern {folder}.")
     location = snapshot.classpath.entry(entry)
     path = entry_path(snapshot, location)
-    text = entry_text(location)
+    text = entry_text(snapshot, location)
     if text is None:
         return Lines("".join(f"{line}\n" for line in safe_lines(_description(path, location))))
     lines = counted(text.content.count("\n") + (text.content[-1:] not in "\n"), "line")

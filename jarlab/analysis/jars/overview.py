@@ -72,6 +72,7 @@ def _lines(snapshot: Snapshot) -> Iterator[str]:
     rows = (dict(zip(names, row, strict=True)) for row in zip(*plain, strict=True))
     classes = [row for row in rows if row["archive"] in own]
     facts = {
+        **(_android(snapshot) if snapshot.android_packages else {}),
         "Java": _java_level(classes),
         "Languages": _languages(classes),
         "Sources": _sources(snapshot, classes),
@@ -101,6 +102,23 @@ def _about(archive: Archive) -> Iterator[tuple[str, str]]:
     releases = sorted({release for folder, release in archive.versions.values() if folder in archive.roots})
     yield "Multi-release", some(map(str, releases), 10)
     yield "Shaded in", some(identity.shaded(archive), 5)
+
+
+def _android(snapshot: Snapshot) -> dict[str, str]:
+    from jarlab.analysis.android.manifest import Manifest
+    from jarlab.analysis.android.natives import library_entries
+    from jarlab.index.packages import apps
+
+    app = apps(snapshot)[0]
+    abis = {"ABIs": some(sorted({abi for abi, _ in library_entries(app)}), 6)}
+    if app.base.manifest is None:
+        return abis
+    manifest = Manifest(app)
+    name = clipped(f"{manifest.package} {manifest.summary().get('versionName', '')}".strip())
+    target = f", target SDK {manifest.target_sdk}" if manifest.target_sdk else ""
+    components = list(manifest.components())
+    exported = f"{len(components):,}, {sum(one.exported for one in components):,} exported; see get_manifest"
+    return {"Android": f"{name}, min SDK {manifest.min_sdk}{target}", "Components": exported, **abis}
 
 
 def _java_level(classes: list[Row]) -> str:

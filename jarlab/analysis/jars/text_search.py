@@ -11,6 +11,7 @@ from jarlab.analysis.jars.entries import matching_entries
 from jarlab.analysis.jars.wording import clipped, entry_path, safe_lines, some
 from jarlab.analysis.patterns import compile_query, path_matcher
 from jarlab.errors import BadArchive, LimitExceeded
+from jarlab.formats.android.model import BadResource
 from jarlab.index.entries import entry_kind
 from jarlab.index.snapshot import Snapshot
 from jarlab.progress import Task
@@ -41,8 +42,8 @@ def _in_entries(snapshot: Snapshot, pattern: Any, path: str | None) -> Iterator[
             if entry_kind(location) in ("class", "dex", "archive"):
                 continue
             try:
-                text = entry_text(location)
-            except (BadArchive, LimitExceeded):
+                text = entry_text(snapshot, location)
+            except (BadArchive, BadResource, LimitExceeded):
                 unread.append(name)
                 continue
             inflated += location.size

@@ -1,0 +1,1 @@
+"""What an app holds beside its code: manifest, resources, signers and native libraries."""

@@ -1,0 +1,42 @@
+"""Finding resources by id, name or value."""
+
+from __future__ import annotations
+
+import re
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from jarlab.analysis import catalog
+from jarlab.formats.mutf8 import shown
+from jarlab.index.snapshot import Snapshot
+
+_ID = re.compile(r"[@?]?(?:0x)?([0-9a-f]{8})|0x([0-9a-f]{7})|([0-9]{8,10})", re.IGNORECASE)
+_FULL_NAME = re.compile(r"(?:[@?]\+?(?:[\w.]+:)?)?([\w-]+)/([\w.$]+)|(?:[\w.]+\.)?R[.$](\w+)\.(\w+)")
+
+
+def resource_types(snapshot: Snapshot) -> list[str]:
+    return sorted(catalog.table(snapshot, "resources")["type"].unique().to_pylist())
+
+
+def find_resources(snapshot: Snapshot, query: str, kind: str | None) -> pa.Table:
+    """The resource of that id or full name. Failing that, all that hold the text: whole names first."""
+    table = catalog.table(snapshot, "resources")
+    if kind:
+        table = table.filter(pc.equal(table["type"], kind))
+    query = shown(query.strip())
+    names, values = (table[column].cast(pa.large_string()) for column in ("name", "value"))
+    exact = None
+    if match := _ID.fullmatch(query):
+        exact = pc.equal(table["id"], int(query) if query.isdigit() else int(match[1] or match[2], 16))
+    elif match := _FULL_NAME.fullmatch(query):
+        # Java spells the dots in a style's name as underscores.
+        spelled = names if match[1] else pc.replace_substring(names, ".", "_")
+        exact = pc.and_(
+            pc.equal(table["type"], match[1] or match[3]), pc.equal(spelled, match[2] or match[4])
+        )
+    if exact is not None and pc.any(exact).as_py():
+        return table.filter(exact)
+    whole = pc.equal(names, query)
+    partly = pc.or_(*(pc.match_substring(texts, query, ignore_case=True) for texts in (names, values)))
+    return pa.concat_tables([table.filter(whole), table.filter(pc.and_not(partly, whole))])
