@@ -1,0 +1,87 @@
+"""Writing the edited classes back into an archive that runs as the original did."""
+
+from __future__ import annotations
+
+import os
+import stat
+from pathlib import Path
+from typing import NamedTuple
+
+from jarlab import atomic
+from jarlab.editing.exporting.merging import merged
+from jarlab.editing.exporting.rewriting import Rewriter, write
+from jarlab.editing.snapshot import edited
+from jarlab.errors import InvalidParams, Unsupported
+from jarlab.formats.containers.zip import Zip
+from jarlab.index.archive import Archive
+from jarlab.index.opening import split_source
+from jarlab.index.snapshot import Snapshot
+from jarlab.progress import Task
+
+
+class Exported(NamedTuple):
+    path: Path
+    changed_classes: int
+    notices: list[str]
+    """What was removed or added, and what needs attention."""
+
+
+def export_jar(snapshot: Snapshot, path: Path, *, overwrite: bool = False) -> Exported:
+    """Several inputs become one jar. An input is replaced only with `overwrite`."""
+    if any(archive.dex_entries for archive in snapshot.archives):
+        raise Unsupported(
+            f"{snapshot.name} holds DEX code, and only class files can be exported as a jar.",
+            "Use export_mappings to take the names to jadx, or export_source for the code.",
+        )
+    if path.is_dir():
+        raise InvalidParams(f"{path} is a directory.", f"Name the file to write, such as {path / 'out.jar'}.")
+    replaces_input = _is_input(snapshot, path)
+    if replaces_input and not overwrite:
+        raise InvalidParams(
+            f"{path} is an input of this workspace, and the edits are kept relative to it.",
+            "Choose another path, or give overwrite=True.",
+        )
+    inputs = _inputs(snapshot)
+    total = sum(len(archive.class_entries) for archive in snapshot.archives)
+    with Task(f"Exporting {snapshot.name}", total) as task:
+        rewriter = Rewriter(edited(snapshot), task)
+        with atomic.replacing(path, mode=_mode(inputs)) as file:
+            if len(inputs) == 1:
+                write(rewriter.entries(inputs[0]), file, inputs[0])
+            else:
+                write(merged(inputs, rewriter), file, None)
+    if replaces_input:
+        rewriter.notices.append(f"{path.name} was replaced. Saved work for the old file does not fit it.")
+    return Exported(path, rewriter.changed_classes, rewriter.notices)
+
+
+def _inputs(snapshot: Snapshot) -> list[Archive]:
+    """Those that the user named. A folder of jars stands for its jars."""
+    found = []
+    for archive in snapshot.archives:
+        if archive.parent is None:
+            jars = [inner for inner in snapshot.archives if inner.parent is archive]
+            is_folder = archive.path is not None and archive.path.is_dir()
+            is_unpacked = any(name.startswith(("META-INF/", "WEB-INF/")) for name in archive.container.names)
+            found += jars if jars and is_folder and not (archive.class_entries or is_unpacked) else [archive]
+    return found
+
+
+def _is_input(snapshot: Snapshot, path: Path) -> bool:
+    if not path.exists():
+        return False
+    classpath = snapshot.classpath
+    files = [archive.path for archive in (*classpath.archives, *classpath.libs) if archive.path]
+    files += [
+        split_source(source)[0] for source in (*classpath.sources, *classpath.lib_sources) if "!" in source
+    ]
+    return any(file.exists() and os.path.samefile(file, path) for file in files)
+
+
+def _mode(inputs: list[Archive]) -> int:
+    """A jar that starts with a launch script is run by its name."""
+    first = inputs[0]
+    if len(inputs) > 1 or not isinstance(first.container, Zip):
+        return 0o666
+    was_executable = first.path and first.path.exists() and first.path.stat().st_mode & stat.S_IXUSR
+    return 0o777 if was_executable or first.container.blob.read(0, 2) == b"#!" else 0o666

@@ -1,0 +1,5 @@
+package app.api;
+
+public class Edition {
+    public static String label() { return "base"; }
+}
