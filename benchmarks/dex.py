@@ -13,11 +13,12 @@ from tests.support.downloads import API_DEMOS, CACHE, apk
 CLASSES = 100_000
 
 TIMED = """
-import json, sys, time
+import json, psutil, sys, time
 {imports}
+imported = psutil.Process().memory_info().rss / (1 << 20)
 started = time.perf_counter()
 {work}
-print(json.dumps(dict(seconds=time.perf_counter() - started, count={count})))
+print(json.dumps(dict(seconds=time.perf_counter() - started, imported=imported, count={count})))
 """
 OURS = TIMED.format(
     imports="import jarlab, jarlab.workspace.opening, jarlab.analysis.catalog, jarlab.index.tables\n"
@@ -84,7 +85,10 @@ def main():
         figure = f"{seconds(ours):.3f} s; androguard {seconds(androguard):.1f} s: {speed:.0f}× faster"
         report(work, figure, "50× faster", speed >= 50)
         figure = f"{ours.megabytes:.0f} MB; androguard {androguard.megabytes:.0f} MB: {memory:.2f}×"
-        report(f"{work}: peak memory", figure, "under 0.25×", memory < 0.25)
+        report(f"{work}: peak memory of the process", figure, "under 0.25×", memory < 0.25)
+        used, theirs = (run.megabytes - run.figures["imported"] for run in (ours, androguard))
+        figure = f"{used:.0f} MB; androguard {theirs:.0f} MB: {used / theirs:.2f}×"
+        report(f"{work}: peak memory, imports excluded", figure, "under 0.25×", used / theirs < 0.25)
         ratio = seconds(ours) / seconds(dexkit)
         report(work, f"DexKit {seconds(dexkit):.3f} s: {ratio:.2f}× its time", "1.5× at most", ratio <= 1.5)
     (large,) = medians(python(OURS, large_app(), "arrow"), rounds=3)

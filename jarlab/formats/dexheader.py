@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import struct
+from collections.abc import Iterator
 
 from jarlab import settings
-from jarlab.errors import BadArchive, Unsupported
+from jarlab.errors import BadArchive, JarlabError, Unsupported
 from jarlab.formats import descriptors, mutf8
 
 DEX_MAGIC = b"dex\n"
@@ -14,7 +15,7 @@ _HEADER_SIZE = 0x70
 _CONTAINER_HEADER_SIZE = 0x78
 _CLASS_DEF_SIZE = 32
 _FIRST_VERSION = 35
-_FIRST_CONTAINER_VERSION = 41
+_FIRST_CONTAINER_VERSION = b"041"
 _LITTLE_ENDIAN = 0x12345678
 _MOST_TYPES = 1 << 16
 
@@ -45,29 +46,48 @@ def refuse_optimized(head: bytes, name: str) -> None:
         raise Unsupported(f"{name} is {what}, which jarlab does not read.", suggestion)
 
 
-def header_offsets(data: bytes | memoryview, name: str) -> list[int]:
+def header_offsets(
+    data: bytes | memoryview, name: str, skipped: list[JarlabError] | None = None
+) -> list[int]:
     """Where each DEX in the file starts: at 0, and from version 041 on perhaps at more places.
 
-    The tables that these headers point to lie within `data`. All offsets count from its start.
+    The tables that these headers point to lie within `data`. All offsets count from its start. The corrupt
+    ones of a container go into `skipped`; it is an error if none is left.
     """
     head = bytes(data[:4096])
     refuse_optimized(head, name)
     if not head.startswith(DEX_MAGIC):
         raise BadArchive(f"{name} does not start as a DEX file does; it may be encrypted.")
-    offsets = [0]
-    classes = _check_header(data, 0, name)
-    while int(head[4:7]) >= _FIRST_CONTAINER_VERSION:
-        size, container_size = _u4(data, offsets[-1] + 0x20), _u4(data, 0x70)
-        if offsets[-1] + size >= container_size:
-            break
-        if size < _CONTAINER_HEADER_SIZE:
-            raise BadArchive(f"A DEX in {name} claims a size of {size} bytes.")
-        offsets.append(offsets[-1] + size)
-        settings.ARCHIVES.check(len(offsets), f"The number of DEX files in {name}")
-        classes += _check_header(data, offsets[-1], name)
+    offsets: list[int] = []
+    faults: list[JarlabError] = []
+    classes = 0
+    for number, header in enumerate(_claimed_headers(data), 1):
+        settings.ARCHIVES.check(number, f"The number of DEX files in {name}")
+        try:
+            classes += _check_header(data, header, f"The DEX at {header} in {name}" if header else name)
+            offsets.append(header)
+        except (BadArchive, Unsupported) as error:
+            faults.append(error)
+    if not offsets:
+        raise faults[0]
     if classes * _CLASS_DEF_SIZE > len(data):
         raise BadArchive(f"The DEX files in {name} claim more classes than it has room for.")
+    if skipped is not None:
+        skipped += faults
     return offsets
+
+
+def _claimed_headers(data: bytes | memoryview) -> Iterator[int]:
+    """In a container, each header's `file_size` is the distance to the next."""
+    is_container = bytes(data[4:7]) >= _FIRST_CONTAINER_VERSION and _u4(data, 0x24) >= _CONTAINER_HEADER_SIZE
+    end = _u4(data, 0x70) if is_container else 0
+    header = 0
+    while True:
+        yield header
+        size = _u4(data, header + 0x20)
+        header += size
+        if header >= end or size < _CONTAINER_HEADER_SIZE:
+            return
 
 
 def class_names(data: bytes, header: int) -> list[str | None]:
@@ -76,7 +96,8 @@ def class_names(data: bytes, header: int) -> list[str | None]:
     count, first = struct.unpack_from("<2I", data, header + 0x60)
     names: list[str | None] = [None] * count
     # Names may overlap in a crafted file. In a real one they cannot be longer, together, than the file.
-    room = len(data)
+    # A container may hold thousands of headers, so the later ones get only a share.
+    room = min(len(data), 1024 * count) if header else len(data)
     for index in range(count):
         type_index = _u4(data, first + index * _CLASS_DEF_SIZE)
         if type_index >= type_count or (string := _u4(data, types + 4 * type_index)) >= string_count:
@@ -95,22 +116,24 @@ def class_names(data: bytes, header: int) -> list[str | None]:
 
 def _check_header(data: bytes | memoryview, header: int, name: str) -> int:
     """Gives the number of classes."""
-    cut_off = BadArchive(f"{name} is a DEX file that is cut off, after {len(data):,} bytes.")
+    cut_off = BadArchive(f"{name} is cut off, after {len(data):,} bytes.")
     if header + _HEADER_SIZE > len(data):
         raise cut_off
     version = bytes(data[header + 4 : header + 7])
     if data[header : header + 4] != DEX_MAGIC or not version.isdigit():
-        raise BadArchive(f"The DEX header at offset {header} of {name} is corrupt.")
+        raise BadArchive(f"{name} has a corrupt header.")
     if int(version) < _FIRST_VERSION:
         raise Unsupported(f"{name} is DEX {version.decode()}, from before the first release of Android.")
     if _u4(data, header + 0x28) != _LITTLE_ENDIAN:
         raise BadArchive(f"{name} is not little-endian, so no Android device would load it.")
+    if version >= _FIRST_CONTAINER_VERSION and (size := _u4(data, header + 0x20)) < _CONTAINER_HEADER_SIZE:
+        raise BadArchive(f"{name} claims a size of {size} bytes, so no DEX after it can be found.")
     for table, at, item_size in _TABLES:
         count, offset = struct.unpack_from("<2I", data, header + at)
         if count and offset + count * item_size > len(data):
             if header + _u4(data, header + 0x20) > len(data):
                 raise cut_off
-            raise BadArchive(f"The {table} of {name} lie outside the file.")
+            raise BadArchive(f"{name} has its {table} outside the file.")
     classes = _u4(data, header + 0x60)
     if classes > _MOST_TYPES:
         raise BadArchive(f"{name} claims {classes:,} classes, more than a DEX can name.")

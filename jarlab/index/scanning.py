@@ -101,21 +101,26 @@ class _Run:
     def scan_dex(self, job: Job, batch: Batch) -> None:
         location = Location(job.archive, job.positions[0])
         data = batch.data[batch.starts[0] : batch.ends[0]]
+        skipped: list[JarlabError] = []
         try:
             if batch.failures:
                 raise batch.failures[0]
-            headers = dexheader.header_offsets(data, location.name)
-        except UNREADABLE as error:
+            headers = dexheader.header_offsets(data, location.name, skipped)
+        except UNREADABLE as unreadable:
+            headers, skipped = [], [unreadable]
+        for error in skipped:
             self._report(location, error)
-            return
         self._dex_scanner.admit(len(data))
+        whole = b""
         for header in headers:
             self.units.append((job.number, location.position, next(self._file_ids), header))
             faults = self._dex_scanner.scan(data, header, len(self.units) - 1)
-            names = dexheader.class_names(bytes(data), header) if faults else []
+            if faults and not whole:
+                whole = bytes(data)
+            names = dexheader.class_names(whole, header) if faults else []
             for class_def, member, error in faults:
                 subject = "" if class_def < 0 else names[class_def] or f"Class number {class_def}"
-                self._report(location, error, subject + self._member_name(member))
+                self._report(location, error, subject[:_LONGEST_NAME] + self._member_name(member))
 
     def _member_name(self, member: int) -> str:
         if member < 0:

@@ -24,7 +24,7 @@ from jarlab.formats.scan.kinds import (
 from jarlab.formats.scan.records import Records
 from jarlab.formats.scan.rows import Rows
 
-# The budget counts bytes read, roughly. The apps that were measured use under a sixth of it.
+# The budget counts bytes read, roughly. Real apps use about one for each byte of their size.
 _BUDGET_PER_BYTE = 8
 _FIRST_BUDGET = 1 << 23
 _LEAST_BUDGET = 1 << 17

@@ -94,7 +94,7 @@ class DexCode:
             if at + 2 * length > self.end:
                 raise BadClass(f"The instruction at offset {self.values.offset} runs past the end.")
             if self.plan[3 * opcode + 1] != _NOTHING:
-                self.values.line = self.lines.line_at(self.values.offset)
+                self.values.line = self.lines.advance(self.values.offset)
                 self._instruction(opcode, at)
             at += 2 * length
         self._catches(self.end + 2 * (size & 1), self.pool.u2(position + 6))

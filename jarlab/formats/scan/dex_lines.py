@@ -11,10 +11,12 @@ class DexLines:
     def __init__(self, pool: DexPool) -> None:
         self.pool = pool
         self.entries = Rows("offset line")
+        self.passed = self.line = 0
 
     def load(self, position: int, size: int) -> int:
         """Fill `entries` for `size` code units. R8 gives many methods one stream, longer than they need."""
-        self.entries.count = 0
+        self.entries.count = self.passed = 0
+        self.line = -1
         if position == 0:
             return 0
         self.pool.at = position
@@ -41,6 +43,13 @@ class DexLines:
                 for _ in range(opcode if opcode <= 0x04 else 1):
                     self.pool.uleb()
         return 0
+
+    def advance(self, offset: int) -> int:
+        """As `line_at`, and quicker, for offsets that only rise."""
+        while self.passed < self.entries.count and self.entries.get(self.passed, 0) <= offset:
+            self.line = self.entries.get(self.passed, 1)
+            self.passed += 1
+        return self.line
 
     def line_at(self, offset: int) -> int:
         """-1 before the first entry."""

@@ -5,6 +5,8 @@ cdef extern from "<string.h>" nogil:
 
 from jarlab.formats.scan.records cimport Records
 
+include "spans.pxi"
+
 cdef int CALL_SITES, CLASS_DEFS, FIELD_IDS, METHOD_HANDLES, METHOD_IDS, PROTO_IDS, STRING_IDS, TYPE_IDS
 
 @cython.final
@@ -13,13 +15,14 @@ cdef class DexPool:
     cdef const unsigned char[::1] data
     cdef unsigned char[::1] scratch
     cdef long long[::1] sizes, counts, starts
-    cdef int[::1] strings, descriptors, class_names, type_ends, protos, fields, methods, writers
+    cdef int[::1] strings, descriptors, class_names, type_starts, type_ends, protos, fields, methods, writers
     cdef Py_ssize_t at, joined, budget, floor
 
     cdef int spend(self, Py_ssize_t amount) except -1 nogil
     cdef int check(self, Py_ssize_t position, Py_ssize_t size) except -1 nogil
     cdef Py_ssize_t u1(self, Py_ssize_t position) except -1 nogil
     cdef Py_ssize_t u2(self, Py_ssize_t position) except -1 nogil
+    @cython.locals(high=Py_ssize_t)
     cdef Py_ssize_t u4(self, Py_ssize_t position) except -1 nogil
     cdef Py_ssize_t s2(self, Py_ssize_t position) except? -2147483647 nogil
     cdef Py_ssize_t s4(self, Py_ssize_t position) except? -2147483647 nogil
@@ -41,6 +44,7 @@ cdef class DexPool:
     cdef int join(self, Py_ssize_t start, Py_ssize_t end) except -1 nogil
     cdef Py_ssize_t joined_text(self) except -1 nogil
     cdef int _put(self, unsigned char byte) except -1 nogil
+    cdef Py_ssize_t _extend(self, Py_ssize_t size) except -1 nogil
     cdef int _join_type(self, Py_ssize_t index) except -1 nogil
     cdef Py_ssize_t _member(self, Py_ssize_t position, Py_ssize_t descriptor) except -1 nogil
     cdef Py_ssize_t _not_void(self, Py_ssize_t index) except -1 nogil

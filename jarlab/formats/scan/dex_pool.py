@@ -21,6 +21,8 @@ from jarlab.formats.scan.records import Records
 if not cython.compiled:
     from builtins import len as strlen
 
+    from jarlab.formats.scan.spans import copy_span
+
 _ITEM_SIZES = (4, 4, 12, 8, 8, 32, 4, 8)
 _MAP_TYPES = {0x0007: CALL_SITES, 0x0008: METHOD_HANDLES}
 _MOST_MAP_ITEMS = 64
@@ -49,10 +51,12 @@ class DexPool:
         self.strings = _unknown(self.counts[STRING_IDS])
         self.descriptors = _unknown(self.counts[TYPE_IDS])
         self.class_names = _unknown(self.counts[TYPE_IDS])
+        self.type_starts = _unknown(self.counts[TYPE_IDS])
         self.type_ends = _unknown(self.counts[TYPE_IDS])
         self.protos = _unknown(self.counts[PROTO_IDS])
         self.fields = _unknown(self.counts[FIELD_IDS])
         self.methods = _unknown(self.counts[METHOD_IDS])
+        # For each field, a method that assigns it.
         self.writers = _unknown(self.counts[FIELD_IDS])
 
     def _load_map(self, position: int) -> None:
@@ -85,7 +89,9 @@ class DexPool:
         return self.data[position] | self.data[position + 1] << 8
 
     def u4(self, position: int) -> int:
-        return self.u2(position) | self.u2(position + 2) << 16
+        self.check(position, 4)
+        high = self.data[position + 2] | self.data[position + 3] << 8
+        return self.data[position] | self.data[position + 1] << 8 | high << 16
 
     def s2(self, position: int) -> int:
         return (self.u2(position) ^ 0x8000) - 0x8000
@@ -130,11 +136,12 @@ class DexPool:
 
     def string_end(self, start: int) -> int:
         end = start
-        while self.u1(end):
+        stop = min(len(self.data), start + self.budget - self.floor)
+        while end < stop and self.data[end]:
             end += 1
-            if (end - start) & 0xFF == 0:
-                self.spend(0x100)
-        self.spend((end - start) & 0xFF)
+        self.spend(end - start)
+        self.spend(1)
+        self.check(end, 1)
         return end
 
     def string(self, index: int) -> int:
@@ -145,7 +152,10 @@ class DexPool:
         return self.strings[index]
 
     def type_start(self, index: int) -> int:
-        return self.string_start(self.u4(self.item(TYPE_IDS, index)))
+        position = self.item(TYPE_IDS, index)
+        if self.type_starts[index] < 0:
+            self.type_starts[index] = self.string_start(self.u4(position))
+        return self.type_starts[index]
 
     def type_starts_with(self, index: int, prefix: bytes) -> bool:
         return self.stands_at(self.type_start(index), prefix)
@@ -204,8 +214,7 @@ class DexPool:
     def join(self, start: int, end: int) -> int:
         """Add to a text that DEX keeps in pieces. Set `joined` to 0 first."""
         self.spend(end - start)
-        for at in range(start, end):
-            self._put(self.data[at])
+        copy_span(self.scratch, self._extend(end - start), self.data, start, end - start)
         return 0
 
     def joined_text(self) -> int:
@@ -215,14 +224,18 @@ class DexPool:
         return text
 
     def _put(self, byte: int) -> int:
-        if self.joined == len(self.scratch):
-            raise BadClass("A descriptor or a signature is longer than any compiler writes one.")
-        self.scratch[self.joined] = byte
-        self.joined += 1
+        self.scratch[self._extend(1)] = byte
         return 0
 
+    def _extend(self, size: int) -> int:
+        if self.joined + size > len(self.scratch):
+            raise BadClass("A descriptor or a signature is longer than any compiler writes one.")
+        self.joined += size
+        return self.joined - size
+
     def _join_type(self, index: int) -> int:
-        return self.join(self.type_start(index), self._type_end(index))
+        end = self._type_end(index)
+        return self.join(self.type_starts[index], end)
 
     def _member(self, position: int, descriptor: int) -> int:
         owner = self.class_name(self.u2(position))

@@ -50,7 +50,7 @@ def only_problem(ws):
         (lambda data: random.Random(1).randbytes(500), "may be encrypted"),
         (lambda data: data[:60], "cut off"),
         (lambda data: data[:130], "cut off"),
-        (lambda data: patched(data, 0x38, 0xFFFFFFFF), "string_ids .* outside"),
+        (lambda data: patched(data, 0x38, 0xFFFFFFFF), "string_ids outside"),
         (lambda data: patched(data, 0x28, 0x78563412), "little-endian"),
         (lambda data: with_version(data, 13), "UNSUPPORTED .*DEX 013"),
         (lambda data: patched(container(data, 1, 1), 0x20, 0), "claims a size of 0"),
@@ -78,6 +78,14 @@ def test_optimized_files_are_refused_by_name(tmp_path, data, name):
     (tmp_path / "a.dex").write_bytes(data)
     with pytest.raises(Unsupported, match=name):
         jarlab.open(tmp_path / "a.dex")
+
+
+@pytest.mark.parametrize("broken", [0, 1])
+def test_the_rest_of_a_container_loads(tmp_path, pair, broken):
+    data = container(pair, 1, 1)
+    ws = opened(tmp_path, patched(data, broken * u4(data, 0x20) + 0x5C, len(data)))
+    assert "method_ids outside" in only_problem(ws)
+    assert ws.classes.name.tolist() == ["a.Bad" if broken else "a.Good"]
 
 
 def test_a_lone_dex_that_is_cut_off_says_so(tmp_path, pair):
