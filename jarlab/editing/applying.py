@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from jarlab.editing.change import Variable
+from jarlab.editing.declarations import lookup_of
 from jarlab.editing.names import Names
 from jarlab.editing.proposal import Proposal
 from jarlab.editing.renaming.legal import check_name
@@ -67,8 +68,8 @@ class _Match:
                 if name in listed and (declared := declare(name)):
                     self._add_class(owner, declared)
                 else:
-                    entries = (owner, *owner.fields, *owner.methods)
-                    self.unmatched += sum(entry.names[0] != entry.names[1] for entry in entries)
+                    pairs = [owner.names, *(entry.names for entry in _entries(owner))]
+                    self.unmatched += sum(old != new for old, new in pairs)
                 task.advance()
         self._add_packages(selected, listed)
 
@@ -79,7 +80,7 @@ class _Match:
             self.matched += 1
         self._comment(Symbol(now), owner.comment)
         to_now, members = self._to_now, self.request.members
-        for entry in (*owner.fields, *owner.methods):
+        for entry in _entries(owner):
             old, new = entry.names
             found = list(_declarations(declared, entry))
             self.unmatched += not found and old != new
@@ -117,6 +118,10 @@ class _Match:
             self.matched += 1
 
 
+def _entries(owner: ClassMapping) -> list[FieldMapping | MethodMapping]:
+    return [*owner.fields, *owner.methods]
+
+
 def _declarations(declared: Declaration, entry: FieldMapping | MethodMapping) -> Iterator[Symbol]:
     name, descriptor = shown(entry.names[0]), shown(entry.descriptor)
     if not descriptor:
@@ -128,7 +133,8 @@ def _declarations(declared: Declaration, entry: FieldMapping | MethodMapping) ->
 def _best_match(snapshot: Snapshot, selected: Mappings) -> _Match:
     """A mapping may start from the archive's own names, or go on from those that another gave."""
     view = edited(snapshot)
-    matches = [_Match(selected, snapshot.facts.class_rows, snapshot.declaration, Names({}, {}))]
+    lookup = lookup_of(snapshot, len(selected.classes))
+    matches = [_Match(selected, snapshot.facts.class_rows, lookup.declaration, Names({}, {}))]
     if view.names and (matches[0].unmatched or not matches[0].matched):
         matches.append(_Match(selected, view.base.facts.class_rows, view.names.declare, view.names))
     return max(matches, key=lambda match: match.matched)

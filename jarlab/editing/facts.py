@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from jarlab.editing.change import Change
+from jarlab.editing.declarations import lookup_of
 from jarlab.editing.interning import among, holding, interned
 from jarlab.editing.names import InternalNames, Names, internal
 from jarlab.editing.splicing import with_class
@@ -41,7 +42,8 @@ def facts_after(before: Snapshot, old: Names, after: EditedSnapshot, change: Cha
         members = change.members
         if old or not all(members.values()):
             members = {old.declared(member): new or member.name for member, new in members.items()}
-        facts = _Renaming(facts, Names(classes, members, declare=before.declaration)).done()
+        lookup = lookup_of(before, len({member.owner for member in members}))
+        facts = _Renaming(facts, Names(classes, members, lookup=lookup)).done()
         facts = _with_source_files(facts, after, change)
     for original in change.patches:
         name = after.names.class_name(original)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from jarlab.formats.access import PRIVATE, STATIC
+from jarlab.formats.access import INTERFACE, PRIVATE, STATIC
 from jarlab.index.declaration import Declaration
 from jarlab.symbols import Symbol
 
@@ -16,13 +16,19 @@ class Lookup:
 
     def __init__(self, declare: Declare) -> None:
         self._declare = declare
+        self.known: dict[str, Declaration | None] = {}
         self._orders: dict[tuple[str, bool], list[Declaration]] = {}
+
+    def declaration(self, name: str) -> Declaration | None:
+        if name not in self.known:
+            self.known[name] = self._declare(name)
+        return self.known[name]
 
     def order(self, owner: str, of_method: bool) -> list[Declaration]:
         if (owner, of_method) not in self._orders:
-            found = self._interfaces_first(owner)
+            found = list(self.order(owner, False)) if of_method else self._interfaces_first(owner)
             if of_method:
-                found[1:] = sorted(found[1:], key=lambda one: one.is_interface)
+                found[1:] = sorted(found[1:], key=lambda one: one.access & INTERFACE)
             self._orders[owner, of_method] = found
         return self._orders[owner, of_method]
 
@@ -39,7 +45,7 @@ class Lookup:
         waiting = [owner]
         while waiting:
             name = waiting.pop()
-            if name not in found and (declared := self._declare(name)):
+            if name not in found and (declared := self.declaration(name)):
                 found[name] = declared
                 if declared.superclass:
                     waiting.append(declared.superclass)

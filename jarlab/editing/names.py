@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 
 from jarlab.editing.change import Variable
-from jarlab.editing.lookup import Declare, Lookup
+from jarlab.editing.lookup import Lookup
 from jarlab.formats.classfile.remap.renamer import LocalName
 from jarlab.formats.mutf8 import shown
 from jarlab.index.declaration import Signature, dotted
@@ -26,13 +26,13 @@ class Names:
         classes: Mapping[str, str],
         members: Mapping[Symbol, str],
         variables: Mapping[Variable, str] = {},
-        declare: Declare = lambda name: None,
+        lookup: Lookup | None = None,
         listed: Callable[[], Iterable[str]] = tuple,
     ) -> None:
-        """`declare` gives a class's declaration and `listed` all classes, both in the old names."""
+        """`lookup` finds inherited members and `listed` gives all classes, both in the old names."""
         self.classes, self.members, self.variables = classes, members, variables
-        self.declare, self._listed = declare, listed
-        self._lookup = Lookup(declare)
+        self._lookup, self._listed = lookup or Lookup(lambda name: None), listed
+        self.declare = self._lookup.declaration
         self._descriptors: dict[str, str] = {}
 
     def __bool__(self) -> bool:

@@ -7,6 +7,7 @@ from itertools import count
 from typing import Any, NamedTuple
 
 from jarlab.editing.change import Change, Variable
+from jarlab.editing.lookup import Lookup
 from jarlab.editing.names import InternalNames, Names
 from jarlab.editing.proposal import Proposal
 from jarlab.editing.snapshot import EditedSnapshot, edited
@@ -66,7 +67,7 @@ def _change(snapshot: Snapshot, patched: Patched) -> Change:
     back = Names(
         view.names.back.classes,
         members | {member: stand_in.name for member, stand_in in stand_ins.items()},
-        declare=lambda name: declared if name == declared.name else snapshot.declaration(name),
+        lookup=Lookup(lambda name: declared if name == declared.name else snapshot.declaration(name)),
     )
     return Change(
         members={stand_in: member.name for member, stand_in in stand_ins.items()},

@@ -12,7 +12,10 @@ from jarlab.editing.change import Change
 from jarlab.formats.mutf8 import shown
 
 METHODS = ("rename", "comment", "apply_mappings", "revert")
-PATCH_METHODS = ("edit_method", "edit_field", "remove_member", "add_field", "add_method")
+PATCH_METHODS = (
+    *("edit_method", "edit_field", "remove_member", "add_field", "add_method"),
+    *("return_constant", "replace_string"),
+)
 """With `METHODS`, the only ones that a history may name, and so that its script calls."""
 
 

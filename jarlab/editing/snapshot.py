@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Mapping
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, TypeVar
 
 from jarlab.editing.change import Change
 from jarlab.editing.former import FormerNames
+from jarlab.editing.lookup import Lookup
 from jarlab.editing.names import InternalNames, Names
 from jarlab.errors import JarlabError
 from jarlab.index.archive import Location
@@ -29,8 +30,8 @@ class EditedSnapshot(Snapshot):
     def __init__(self, base: Snapshot, state: Change, steps: tuple[Change, ...] = ()) -> None:
         super().__init__(base.classpath, base.archives)
         self.base, self.state = base, state
-        declare = _Declarations(base, state.patches)
-        self.names = Names(state.classes, state.members, state.variables, declare, base.class_names)
+        lookup = Lookup(partial(_declare_patched, base, state.patches))
+        self.names = Names(state.classes, state.members, state.variables, lookup, base.class_names)
         """From original names to current ones."""
         self.renamer = InternalNames(self.names)
         self.former = FormerNames(self.names, steps)
@@ -137,14 +138,11 @@ class EditedSnapshot(Snapshot):
         return facts_after(self.base, Names({}, {}), self, self.state)
 
     def _declare(self, class_name: str) -> Declaration | None:
+        if self.is_scanned and class_name in self.facts.class_rows:
+            return self.facts.declaration(self.facts.class_rows[class_name])
         original = self.original_class(class_name)
         declared = None if original is None else self.names.declare(original)
-        if declared is None or not self.names:
-            return declared
-        if self.is_scanned:
-            row = self.facts.class_rows.get(class_name)
-            return declared if row is None else self.facts.declaration(row)
-        return _renamed(declared, self.names)
+        return _renamed(declared, self.names) if declared and self.locate(class_name) else declared
 
     @cached_property
     def _patches_by_location(self) -> dict[Location | None, bytes]:
@@ -172,19 +170,8 @@ def advance(snapshot: Snapshot, change: Change, steps: tuple[Change, ...]) -> Sn
     return after
 
 
-class _Declarations:
-    """In original names, with the patches."""
-
-    def __init__(self, base: Snapshot, patches: Mapping[str, bytes]) -> None:
-        self._base, self._patches = base, patches
-        self._patched: dict[str, Declaration] = {}
-
-    def __call__(self, name: str) -> Declaration | None:
-        if name not in self._patches:
-            return self._base.declaration(name)
-        if name not in self._patched:
-            self._patched[name] = read_declaration(self._patches[name])
-        return self._patched[name]
+def _declare_patched(base: Snapshot, patches: Mapping[str, bytes], name: str) -> Declaration | None:
+    return read_declaration(patches[name]) if name in patches else base.declaration(name)
 
 
 def _renamed(declared: Declaration, names: Names) -> Declaration:

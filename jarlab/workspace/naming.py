@@ -11,6 +11,7 @@ from jarlab.editing.change import Change
 from jarlab.editing.proposal import EditResult, Proposal
 from jarlab.editing.snapshot import edited
 from jarlab.errors import InvalidParams, NotAllowed
+from jarlab.formats.collector import collector_paused
 from jarlab.formats.mutf8 import shown
 from jarlab.index.resolver import resolve
 from jarlab.index.snapshot import Snapshot
@@ -62,7 +63,8 @@ class Naming(Editing):
             proposal.arguments = reader.arguments() | _given(force=force, skip=skip)
             return proposal
 
-        return self._edit("rename", propose)
+        with collector_paused():
+            return self._edit("rename", propose)
 
     def comment(self, symbol: str, text: str | None) -> EditResult:
         """Set the note that outlines and source show on a class, method or field. No text removes it."""
@@ -103,16 +105,17 @@ class Naming(Editing):
         from jarlab.formats.mappings import read_mappings, select
 
         file = real_path(path)
-        mappings = read_mappings(file)
-        selected = select(mappings, source, target, reverse)
 
         def propose(snapshot: Snapshot) -> Proposal:
+            mappings = read_mappings(file)
+            selected = select(mappings, source, target, reverse)
             proposal = mapping_proposal(snapshot, mappings, selected, file.name, force=force)
             options = _given(reverse=reverse, source=source, target=target, force=force)
             proposal.arguments = {"path": str(file), **options}
             return proposal
 
-        return self._edit("apply_mappings", propose)
+        with collector_paused():
+            return self._edit("apply_mappings", propose)
 
     def export_mappings(
         self,

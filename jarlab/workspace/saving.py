@@ -105,5 +105,5 @@ def real_path(path: str | os.PathLike[str]) -> Path:
 
 
 def _edits(journals: list[Unsaved]) -> str:
-    count = sum(journal.count for journal in journals)
+    count = sum(journal.size for journal in journals)
     return f"{count:,} unsaved edit{'s' * (count != 1)}"

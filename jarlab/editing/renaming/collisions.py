@@ -61,7 +61,8 @@ class Collisions:
     def after(self, declared: Declaration) -> dict[Signature, str]:
         """The class's members by their new signatures, each with its old name."""
         if declared.name not in self._after:
-            renamed, found = self._renamed.get(declared.name, {}), {}
+            renamed = self._renamed.get(declared.name, {})
+            found: dict[Signature, str] = {}
             for old in (*declared.methods, *declared.fields):
                 new = (renamed[old], old[1]) if old in renamed else old
                 if new in found:

@@ -9,33 +9,41 @@ import numpy as np
 
 from jarlab.editing.interning import among
 from jarlab.editing.renaming.kin import Kin, share_package
-from jarlab.formats.access import BRIDGE, PRIVATE, STATIC
+from jarlab.formats.access import BRIDGE, PUBLIC, STATIC
 from jarlab.index.declaration import Signature
 from jarlab.symbols import Symbol
 
 
 def override_families(kin: Kin, members: Iterable[Symbol]) -> dict[Symbol, list[Symbol]]:
     """For each method that overrides or is overridden, the whole family. All of it shares one list."""
-    families: dict[Symbol, list[Symbol]] = {}
+    owners: dict[Signature, dict[str, list[str]]] = defaultdict(dict)
     waiting: dict[str, set[Signature]] = defaultdict(set)
-    for owner, name, descriptor in members:
-        if descriptor[0] == "(":
-            waiting[owner].add((name, descriptor))
-    seen = {owner: set(signatures) for owner, signatures in waiting.items()}
+    for member in members:
+        waiting[member.owner].add(member[1:])
+    seen = defaultdict(set, {owner: set(signatures) for owner, signatures in waiting.items()})
     while waiting:
         owner, signatures = waiting.popitem()
-        own = kin.declared(owner).methods
-        virtual = {signature for signature in signatures if not own[signature] & (PRIVATE | STATIC)}
+        own = kin.declared(owner)
+        virtual = signatures & kin.virtual_methods(own)
         for relative in kin.relatives(owner) if virtual else ():
-            if not (shared := relative.methods.keys() & virtual):
-                continue
-            other, together = relative.name, share_package(owner, relative.name)
-            for signature in shared:
-                if kin.can_override(owner, own[signature], other, relative.methods[signature], together):
-                    _join(families, Symbol(owner, *signature), Symbol(other, *signature))
-                    if other in kin.listed and signature not in seen.setdefault(other, set()):
+            other = relative.name
+            for signature in kin.virtual_methods(relative) & virtual:
+                joined = owners[signature]
+                if joined.get(owner, ()) is joined.get(other):
+                    continue
+                access, other_access = own.methods[signature], relative.methods[signature]
+                if access & other_access & PUBLIC or kin.can_override(
+                    owner, access, other, other_access, share_package(owner, other)
+                ):
+                    _join(joined, owner, other)
+                    if other in kin.listed and signature not in seen[other]:
                         seen[other].add(signature)
                         waiting[other].add(signature)
+    families: dict[Symbol, list[Symbol]] = {}
+    for signature, joined in owners.items():
+        for names in {id(names): names for names in joined.values()}.values():
+            family = [Symbol(name, *signature) for name in sorted(names)]
+            families.update(dict.fromkeys(family, family))
     return families
 
 
@@ -44,7 +52,7 @@ def companions(kin: Kin, members: Collection[Symbol]) -> list[tuple[Symbol, Symb
     return [*_bridges(kin, {member.name for member in members}), *_components(kin, members)]
 
 
-def _join(families: dict[Symbol, list[Symbol]], one: Symbol, other: Symbol) -> None:
+def _join(families: dict[str, list[str]], one: str, other: str) -> None:
     larger, smaller = families.setdefault(one, [one]), families.setdefault(other, [other])
     if larger is not smaller:
         if len(larger) < len(smaller):

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Collection
 from functools import cached_property
 
-from jarlab.editing.lookup import Lookup
+from jarlab.editing.declarations import lookup_of
 from jarlab.formats.access import PRIVATE, PROTECTED, PUBLIC, STATIC
-from jarlab.index.declaration import Declaration
+from jarlab.index.declaration import Declaration, Signature
 from jarlab.index.snapshot import Snapshot
 from jarlab.symbols import package_of
 
@@ -15,15 +16,26 @@ _UNRESTRICTED = PUBLIC | PROTECTED
 
 
 class Kin:
-    def __init__(self, snapshot: Snapshot) -> None:
+    def __init__(self, snapshot: Snapshot, classes_needed: int = 0) -> None:
         self.snapshot = snapshot
         self.listed = snapshot.facts.class_rows
-        self.lookup = Lookup(snapshot.declaration)
+        self.lookup = lookup_of(snapshot, classes_needed)
+        self._virtual: dict[str, set[Signature]] = {}
         self._relatives: dict[str, list[Declaration]] = {}
 
     def declared(self, name: str) -> Declaration:
         """Of a class that is known to exist."""
-        return self.lookup.order(name, False)[0]
+        declared = self.lookup.declaration(name)
+        assert declared is not None
+        return declared
+
+    def virtual_methods(self, declared: Declaration) -> set[Signature]:
+        if declared.name not in self._virtual:
+            methods = declared.methods.items()
+            self._virtual[declared.name] = {
+                one for one, access in methods if not access & (PRIVATE | STATIC) and one[0] != "<init>"
+            }
+        return self._virtual[declared.name]
 
     def relatives(self, name: str) -> list[Declaration]:
         """The class's subtypes, and every supertype of it or of them."""
@@ -42,10 +54,11 @@ class Kin:
         """True of a class and itself too."""
         return any(one.name == supertype for one in self.lookup.order(name, False))
 
-    def missing_around(self, name: str) -> set[str]:
-        """The supertypes of the class and of its relatives that are nowhere to be found."""
-        named = {parent for one in (self.declared(name), *self.relatives(name)) for parent in one.supertypes}
-        return {parent for parent in named if not self.snapshot.declaration(parent)}
+    def missing_around(self, names: Collection[str]) -> set[str]:
+        """The supertypes of the classes and of their relatives that are nowhere to be found."""
+        around = {relative.name for name in names for relative in self.relatives(name)}.union(names)
+        named = {parent for name in around for parent in self.declared(name).supertypes}
+        return {parent for parent in named if not self.lookup.declaration(parent)}
 
     def can_override(self, one: str, access: int, other: str, other_access: int, same_package: bool) -> bool:
         """Whether two relatives' methods of one signature are chosen among by dispatch (JVMS 5.4.5)."""

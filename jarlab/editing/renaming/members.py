@@ -11,7 +11,6 @@ from jarlab.editing.renaming.families import companions, override_families
 from jarlab.editing.renaming.kin import Kin
 from jarlab.editing.renaming.legal import check_name
 from jarlab.editing.renaming.request import FORCE, Rules
-from jarlab.formats.access import PRIVATE, STATIC
 from jarlab.symbols import Symbol
 
 
@@ -38,13 +37,11 @@ class MemberPlan:
 
     def missing_supertypes(self) -> list[str]:
         """Those that may declare a method which is now no longer overridden."""
-        kin = self._kin
-        owners = {
-            owner
-            for owner, name, descriptor in self.renamed
-            if not kin.declared(owner).methods.get((name, descriptor), STATIC) & (PRIVATE | STATIC)
-        }
-        return sorted({name for owner in owners for name in kin.missing_around(owner)})
+        kin, owners = self._kin, set()
+        for member in self.renamed:
+            if member.owner not in owners and member[1:] in kin.virtual_methods(kin.declared(member.owner)):
+                owners.add(member.owner)
+        return sorted(kin.missing_around(owners))
 
     def _add(self, member: Symbol, name: str) -> None:
         if first := self._settled.get(member):
@@ -110,6 +107,4 @@ class MemberPlan:
     def _reserved(self, member: Symbol) -> str | None:
         if not self._rules.spare_reserved:
             return None
-        owner = self._kin.declared(member.owner)
-        access = (owner.methods if member.descriptor[0] == "(" else owner.fields)[member[1:]]
-        return reserved.member_reason(member, access, owner)
+        return reserved.member_reason(member, self._kin.declared(member.owner))

@@ -13,7 +13,7 @@ from jarlab.editing.renaming.collisions import Collisions
 from jarlab.editing.renaming.kin import Kin, share_package
 from jarlab.errors import BadClass
 from jarlab.formats.access import PROTECTED, PUBLIC, STATIC
-from jarlab.formats.classfile import ClassFile, Tag
+from jarlab.formats.classfile import ClassFile, MethodType, Tag
 from jarlab.formats.scan import kinds
 from jarlab.index.declaration import dotted
 from jarlab.symbols import Symbol, package_of
@@ -126,8 +126,9 @@ class Moves:
         is_dynamic = self._facts.tables["calls"]["kind"][self._facts.span("calls", row)] >= kinds.CALL_DYNAMIC
         if is_dynamic.any() and (parsed := self._parsed(name)):
             pool = parsed.pool
+            types = map(pool.constant, pool.indexes(Tag.METHOD_TYPE))
             descriptors = [pool.dynamic(index).descriptor for index in pool.indexes(Tag.INVOKE_DYNAMIC)]
-            descriptors += [pool.constant(index).descriptor for index in pool.indexes(Tag.METHOD_TYPE)]
+            descriptors += [one.descriptor for one in types if isinstance(one, MethodType)]
             yield from map(dotted, CLASS_IN_DESCRIPTOR.findall("".join(descriptors)))
 
     def _parsed(self, name: str) -> ClassFile | None:

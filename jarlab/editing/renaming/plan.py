@@ -24,7 +24,7 @@ _MOST_LISTED = 5
 
 def plan(snapshot: Snapshot, request: Request, rules: Rules) -> Proposal:
     """A refusal is an error, and nothing has then changed."""
-    kin = Kin(snapshot)
+    kin = Kin(snapshot, len({*request.classes, *(member.owner for member in request.members)}))
     with Task("Checking the new names", 4) as task:
         classes = ClassPlan(kin, request, rules)
         task.advance()
@@ -91,16 +91,16 @@ def _change(
 
 def _summary(step: Names, request: Request) -> str:
     totals = counted(Change(step.classes, step.members, request.variables))
-    asked = (request.classes, request.members)
-    if request.packages and not any(asked):
+    asked = len(request.classes) + len(request.members)
+    if request.packages and not asked:
         old = min(request.packages, key=len)
         return f"Renamed the package {old or '(default)'} to {request.packages[old] or '(default)'}: {totals}"
-    if sum(map(len, asked)) == 1 and not request.variables and not request.packages:
-        [(old_name, new)] = [*request.classes.items(), *request.members.items()]
+    if asked == 1 and not request.variables and not request.packages:
+        old_name, new = next(iter((request.classes or request.members).items()))
         alone = len(step.classes) + len(step.members) == 1
         return f"Renamed {old_name} to {new}" + ("" if alone else f": {totals} in all")
     named = {(variable.method, new) for variable, new in request.variables.items()}
-    if len(named) == 1 and not any(asked):
+    if len(named) == 1 and not asked:
         [(method, new)] = named
         return f"Named a variable of {method} {new}"
     return f"Renamed {totals}"

@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import TypeVar
 
 from jarlab.editing.change import Variable
+from jarlab.editing.declarations import lookup_of
 from jarlab.editing.errors import RenameRefused
 from jarlab.editing.renaming.classes import outer_class, qualified
 from jarlab.editing.renaming.kin import Kin
@@ -37,7 +38,9 @@ class Reader:
         self._methods: dict[Symbol, MethodVariables] = {}
 
     def read(self, renames: Renames) -> Request:
-        for pair in _in_order(renames):
+        pairs = _in_order(renames)
+        lookup_of(self._snapshot, len(pairs))
+        for pair in pairs:
             if isinstance(pair, str) or not isinstance(pair, Sequence) or len(pair) != 2:
                 raise InvalidParams(f"{pair!r} is not a pair of a symbol and its new name.")
             target, new = pair

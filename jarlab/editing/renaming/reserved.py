@@ -28,9 +28,10 @@ _BY_SIGNATURE = {
 }
 
 
-def member_reason(member: Symbol, access: int, owner: Declaration) -> str | None:
+def member_reason(member: Symbol, owner: Declaration) -> str | None:
     _, name, descriptor = member
-    if access & NATIVE and descriptor[0] == "(":
+    access = owner.methods.get((name, descriptor), PRIVATE)
+    if access & NATIVE:
         return "it is native, and its library finds it by name"
     if name == "main" and descriptor == "()V" and not access & PRIVATE:
         return _LAUNCHER

@@ -113,8 +113,8 @@ class Inputs:
 
     def refuse_to_overwrite(self, path: Path) -> None:
         archives = (*self.classpath.archives, *self.classpath.libs)
-        inputs = {one.path for one in (*self.sources, *self.libs, *archives) if one.path}
-        if path.exists() and any(one.exists() and path.samefile(one) for one in inputs):
+        inputs = [one.path for one in (*self.sources, *self.libs)] + [one.path for one in archives]
+        if path.exists() and any(one and one.exists() and path.samefile(one) for one in inputs):
             raise NotAllowed(f"{path} is an input of this workspace.", "Choose another path.")
 
     def _digest(self, archive: Archive) -> str:

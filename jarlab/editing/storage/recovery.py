@@ -27,7 +27,7 @@ class Unsaved(NamedTuple):
     """Empty unless a line before the last could not be read. `entries` are then those before it."""
 
     @property
-    def count(self) -> int:
+    def size(self) -> int:
         """Edits made, or else undone, since the last save."""
         stamps = [f"{entry.get('id')}@{entry.get('time')}" for entry in self.entries]
         return len(set(stamps) - set(self.saved)) or len(set(self.saved) - set(stamps))
@@ -47,7 +47,7 @@ def left_behind(inputs: Inputs, *, anywhere: bool = False) -> list[Unsaved | Jar
         is_spent = False
         try:
             unsaved = read_journal(claim.path, inputs)
-            is_spent = not (unsaved.count or unsaved.damage)
+            is_spent = not (unsaved.size or unsaved.damage)
             found += [] if is_spent else [unsaved]
         except JarlabError as error:
             found += [error] if claim.path.name.startswith(prefix) else []
