@@ -50,6 +50,7 @@ Units = tuple[int, ...]
 # The debug opcodes that stay at their address: how many operands each has, and the special ones.
 _DEBUG_OPERANDS = {2: 1, 3: 3, 4: 4, 5: 1, 6: 1, 7: 0, 8: 0, 9: 1}
 _NEXT_LINE = range(10, 25)
+_MOST_HANDLERS = 1 << 18
 _ELEMENTS = {1: "b", 2: "h", 4: "i", 8: "q"}
 
 
@@ -117,9 +118,13 @@ class Body:
         if not self.try_count:
             return []
         cursor = self._dex.at(self._start + 2 * (self.size + self.size % 2), "The list of tries")
-        rows = cursor.rows("<IHH", self.try_count)
-        handlers = {at: self._handlers(cursor.position + at) for at in {row[2] for row in rows}}
-        return [Try(start, start + count, handlers[at]) for start, count, at in rows]
+        found, total = [], 0
+        for start, count, at in cursor.rows("<IHH", self.try_count):
+            found.append(Try(start, start + count, self._handlers(cursor.position + at)))
+            # Tries may share their handlers, so the size of the file does not bound this.
+            if (total := total + len(found[-1].handlers)) > _MOST_HANDLERS:
+                raise BadClass(f"At code unit {start}: The tries have over {_MOST_HANDLERS:,} handlers.")
+        return found
 
     def parameter_names(self, types: Sequence[str]) -> list[str | None]:
         """`types` are the descriptors of the method's parameters."""
@@ -127,9 +132,11 @@ class Body:
             return []
         cursor = self._dex.at(self._debug_offset, "The debug information")
         cursor.uleb()
-        stated = [cursor.uleb() for _ in range(cursor.uleb())]
+        if (count := cursor.uleb()) > len(types) + 1:
+            raise BadClass(f"The debug information names {count:,} parameters of {len(types)}.")
+        stated = [cursor.uleb() for _ in range(count)]
         # A parameter of a generic type is named as a local variable that starts at once.
-        on_entry = _locals_on_entry(cursor)
+        on_entry = _locals_on_entry(cursor, len(types))
         names, register = [], self.registers - len(types) - sum(each in ("J", "D") for each in types)
         for descriptor, own in zip(types, chain(stated, repeat(0)), strict=False):
             index = own or on_entry.get(register, 0)
@@ -170,10 +177,12 @@ class Body:
         return found if count > 0 else [*found, (None, cursor.uleb())]
 
 
-def _locals_on_entry(cursor: Cursor) -> dict[int, int]:
+def _locals_on_entry(cursor: Cursor, parameters: int) -> dict[int, int]:
     """By register, one more than the index of the name."""
     found: dict[int, int] = {}
-    while (code := cursor.u1()) in _DEBUG_OPERANDS or code in _NEXT_LINE:
+    for _ in range(4 * parameters + 8):
+        if (code := cursor.u1()) not in _DEBUG_OPERANDS and code not in _NEXT_LINE:
+            break
         operands = [cursor.uleb() for _ in range(_DEBUG_OPERANDS.get(code, 0))]
         if len(operands) >= 3:
             found[operands[0]] = operands[1]

@@ -44,7 +44,9 @@ class _Declarer:
 
     def declare(self, members: bool, find: Callable[[str], ClassDef | None]) -> ClassDeclaration:
         cls, notes, own = self.cls, self.notes, self.nesting
-        values = self._optional("the static values", lambda: cls.static_values, {}) if members else {}
+        values: dict[Member, Encoded] = {}
+        if members:
+            values = self._optional("the static values", lambda: cls.static_values, values)
         declaration = ClassDeclaration(
             name=self.name,
             access=own.access & ~_KIND | cls.access & _KIND if own else cls.access,
@@ -134,7 +136,9 @@ class _Declarer:
         if len(names) != len(types) or not all(names):
             names = self._optional("parameter names", lambda: self._debug_names(method, types), [])
         by_position = dict(enumerate(names)) | self.cls.dex.names.parameters(stored, method.access)
-        sets = self._optional("annotations", lambda: self.cls.parameter_annotations(method, len(types)), [])
+        sets: list[list[EncodedAnnotation]] = self._optional(
+            "annotations", lambda: self.cls.parameter_annotations(method, len(types)), []
+        )
         added = self._added_parameters(types) if stored.name == "<init>" else 0
         # Compilers may leave the parameters that they added out of the annotations.
         annotations = dict(enumerate(sets, 0 if len(sets) == len(types) else added))

@@ -9,7 +9,7 @@ from jarlab.formats.access import FINAL
 from jarlab.formats.declarations import Primitive
 from jarlab.formats.dex.code import Body, Instruction
 from jarlab.formats.dex.ids import NO_INDEX, DexFile, MemberRef
-from jarlab.formats.dex.values import Encoded, EncodedAnnotation, annotation_set, read_array
+from jarlab.formats.dex.values import AnnotationReader, Encoded, EncodedAnnotation, read_array
 
 # The flags that a class file does not have.
 CONSTRUCTOR = 0x10000
@@ -30,7 +30,7 @@ class ClassDef:
     """Classes are named by their descriptors here."""
 
     def __init__(self, dex: DexFile, number: int) -> None:
-        self.dex = dex
+        self.dex, self._reader = dex, AnnotationReader(dex)
         row = dex.row("class", number)
         index, self.access, self._super, self._interfaces, self._source = row[:5]
         self._annotations, self._data, self._values = row[5:]
@@ -74,15 +74,14 @@ class ClassDef:
         """The class's own, or a member's."""
         own, fields, methods, _ = self._directory
         if member is None:
-            return annotation_set(self.dex, own)
+            return self._reader.read_set(own)
         offsets = methods if member.reference.descriptor.startswith("(") else fields
-        return annotation_set(self.dex, offsets.get(member.number, 0))
+        return self._reader.read_set(offsets.get(member.number, 0))
 
     def parameter_annotations(self, method: Member, count: int) -> list[list[EncodedAnnotation]]:
         """For at most `count` parameters."""
-        offset = self._directory[3].get(method.number)
-        sets = self.dex.at(offset, "A list of annotation sets").sized_list("I") if offset else ()
-        return [annotation_set(self.dex, each) for each in sets[:count]]
+        sets = self._reader.offsets(self._directory[3].get(method.number, 0))
+        return [self._reader.read_set(each) for each in sets[:count]]
 
     def _assigned_on_loading(self) -> set[int]:
         """The indexes of the static fields that the class's initializer writes."""
@@ -123,4 +122,4 @@ class ClassDef:
 
 def _is_zero(value: Encoded) -> bool:
     # The text tells -0.0 apart.
-    return isinstance(value, Primitive) and str(value.value) in ("0", "0.0")
+    return value is None or (isinstance(value, Primitive) and str(value.value) in ("0", "0.0"))

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import struct
-from typing import NamedTuple
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple, TypeVar
 
 from jarlab import settings
 from jarlab.errors import BadClass, LimitExceeded
@@ -11,6 +13,9 @@ from jarlab.formats.declarations import ClassValue, Primitive
 from jarlab.formats.dex.cursor import Cursor
 from jarlab.formats.dex.ids import DexFile, MemberRef, MethodHandle
 
+T = TypeVar("T")
+
+_MOST_ANNOTATION_BYTES = 2 << 20
 # Readers and printers recurse, a few frames a level, so Python's stack bounds the setting too.
 _DEEPEST = 200
 # By value_type: the descriptor, and the greatest size in bytes.
@@ -64,10 +69,29 @@ def call_site(dex: DexFile, index: int) -> CallSite:
     raise BadClass(f"Call site {index:,} does not start with a method handle, a name and a method type.")
 
 
-def annotation_set(dex: DexFile, offset: int) -> list[EncodedAnnotation]:
-    offsets = dex.at(offset, "A set of annotations").sized_list("I") if offset else ()
-    # Each item starts with a byte for its visibility. A type is there once, however often the set repeats it.
-    return [_annotation(dex, dex.at(item + 1, "An annotation"), 0) for item in dict.fromkeys(offsets)]
+class AnnotationReader:
+    """For one class. Members may share their annotations, so a small file can ask for any amount of work."""
+
+    def __init__(self, dex: DexFile) -> None:
+        self._dex, self._bytes_left = dex, _MOST_ANNOTATION_BYTES
+
+    def read_set(self, offset: int) -> list[EncodedAnnotation]:
+        # An item starts with a byte for its visibility.
+        return [
+            self._counted(item + 1, partial(_annotation, self._dex, depth=0)) for item in self.offsets(offset)
+        ]
+
+    def offsets(self, offset: int) -> tuple[int, ...]:
+        return self._counted(offset, lambda cursor: cursor.sized_list("I")) if offset else ()
+
+    def _counted(self, offset: int, read: Callable[[Cursor], T]) -> T:
+        if self._bytes_left < 0:
+            raise LimitExceeded(f"The class has more than {_MOST_ANNOTATION_BYTES:,} bytes of annotations.")
+        cursor = self._dex.at(offset, "An annotation")
+        try:
+            return read(cursor)
+        finally:
+            self._bytes_left -= cursor.position - offset
 
 
 def read_array(dex: DexFile, cursor: Cursor, depth: int = 0) -> list[Encoded]:

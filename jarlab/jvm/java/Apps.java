@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.Predicate;
 
 /**
  * What an engine made of the apps that it read last. A request names its "app" by a digest, and says how many
@@ -32,5 +33,12 @@ final class Apps<T> {
         }
         loaded.put(request.get("app"), new SoftReference<>(app));
         return app;
+    }
+
+    void forget(Map<String, Object> request, Predicate<T> stale) {
+        loaded.computeIfPresent(request.get("app"), (digest, known) -> {
+            T app = known.get();
+            return app == null || stale.test(app) ? null : known;
+        });
     }
 }

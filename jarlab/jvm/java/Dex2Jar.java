@@ -5,6 +5,7 @@ import com.googlecode.d2j.node.DexClassNode;
 import com.googlecode.d2j.node.DexFileNode;
 import com.googlecode.d2j.node.DexMethodNode;
 import com.googlecode.d2j.reader.DexFileReader;
+import com.googlecode.d2j.reader.Op;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -28,7 +29,8 @@ public final class Dex2Jar extends Dex2Asm {
     private record Definition(DexFileReader reader, int index) {}
 
     private static final Apps<Dex2Jar> APPS = new Apps<>();
-    private static final int READ = DexFileReader.KEEP_CLINIT | DexFileReader.IGNORE_READ_EXCEPTION;
+    private static final int WHOLE = DexFileReader.KEEP_CLINIT;
+    private static final int OUTLINE = DexFileReader.SKIP_CODE | DexFileReader.IGNORE_READ_EXCEPTION;
 
     /** Sorted, so that a class is followed by those nested in it. */
     private final TreeMap<String, Definition> definitions = new TreeMap<>();
@@ -67,9 +69,7 @@ public final class Dex2Jar extends Dex2Asm {
     @Override
     public void convertCode(DexMethodNode method, MethodVisitor out, ClzCtx context) {
         MethodNode code = new MethodNode(method.access, method.method.getName(), method.method.getDesc(), null, null);
-        try {
-            super.convertCode(method, code, context);
-        } catch (RuntimeException untranslatable) {
+        if (!translates(method, code, context)) {
             // Vineflower gives up on a throw from an empty stack, and reports the method as it does any other.
             out.visitInsn(Opcodes.ATHROW);
             return;
@@ -79,12 +79,25 @@ public final class Dex2Jar extends Dex2Asm {
         code.localVariables.forEach(variable -> variable.accept(out));
     }
 
+    private boolean translates(DexMethodNode method, MethodNode code, ClzCtx context) {
+        // For an opcode that it does not know, dex2jar would write a throw that the app does not have.
+        if (method.codeNode.stmts.stream().anyMatch(statement -> statement.op == Op.BAD_OP)) {
+            return false;
+        }
+        try {
+            super.convertCode(method, code, context);
+            return true;
+        } catch (RuntimeException untranslatable) {
+            return false;
+        }
+    }
+
     private byte[] translate(String name, boolean withCode, Renames renames) {
         // A class file lists its inner and outer classes, which in DEX say so themselves.
         int dollar = name.indexOf('$', name.lastIndexOf('/') + 2);
         String top = dollar < 0 ? name : name.substring(0, dollar);
-        DexFileNode relatives = read(definitions.subMap(top, top + '%').values(), READ | DexFileReader.SKIP_CODE);
-        DexFileNode file = read(List.of(definitions.get(name)), withCode ? READ : READ | DexFileReader.SKIP_CODE);
+        DexFileNode relatives = read(definitions.subMap(top, top + '%').values(), OUTLINE);
+        DexFileNode file = read(List.of(definitions.get(name)), withCode ? WHOLE : OUTLINE);
         DexClassNode node = file.clzs.get(0);
         ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
         ClassVisitor out = new Synthetics(node, new ClassRemapper(writer, new Names(renames)));

@@ -1,12 +1,13 @@
 package jarlab;
 
 import jadx.api.ICodeInfo;
-import jadx.core.dex.attributes.AFlag;
-import jadx.core.dex.nodes.ClassNode;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 
 /** Drives jadx. Requests are those of {@link Decompiler}, {@link Apps} and {@link Renames} in one. */
 public final class Jadx extends Decompiler {
@@ -22,8 +23,11 @@ public final class Jadx extends Decompiler {
         app.rename(renames);
     }
 
-    /** Loading takes longer than a class may, so it is a call of its own. */
+    /** Loading takes longer than a class may, so it is a call of its own. For "many" classes it starts anew. */
     public static Object load(Map<String, Object> request, Function<String, byte[]> parts, Consumer<Object> emit) {
+        if (Boolean.TRUE.equals(request.get("many"))) {
+            APPS.forget(request, JadxApp::isUsed);
+        }
         new Jadx(request, parts);
         return null;
     }
@@ -41,21 +45,28 @@ public final class Jadx extends Decompiler {
     @Override
     void decompile(List<String> nest, Output output) {
         String root = renames.storedType(nest.get(0));
-        ClassNode node = app.find(root);
-        ICodeInfo code;
-        if (flag("literal") || node.isInner() || node.contains(AFlag.DONT_GENERATE)) {
-            // jadx prints such a class only where it has no outer class and no user to put it in.
-            List<String> wanted = nest.stream().map(renames::storedType).toList();
-            JadxApp part = new JadxApp(app.files, wanted::contains, flag("literal"));
-            part.rename(renames);
-            code = part.print(part.find(root));
-        } else {
-            code = app.print(node);
+        ICodeInfo code = flag("literal") ? null : app.print(root);
+        if (code == null && !flag("literal")) {
+            code = printApart(nest, app.surroundings(root));
         }
-        if (!code.hasMetadata()) {
+        if (code == null) {
+            code = printApart(nest, Set.of());
+        }
+        if (code == null || !code.hasMetadata()) {
             // All that jadx has then is a stack trace, or nothing.
-            throw new IllegalStateException(code.getCodeStr().lines().findFirst().orElse("It printed nothing."));
+            String text = code == null ? "" : code.getCodeStr();
+            throw new IllegalStateException(text.lines().findFirst().orElse("It printed nothing."));
         }
         new JadxText(code, renames, output).read();
+    }
+
+    /** From a load of only these classes, which takes a moment. Alone, a nest has no class to lie in. */
+    private ICodeInfo printApart(List<String> nest, Set<String> others) {
+        Set<String> wanted = new HashSet<>(others);
+        nest.forEach(name -> wanted.add(renames.storedType(name)));
+        Predicate<String> needed = name -> wanted.contains(name) || JadxApp.isResourceIds(name);
+        JadxApp part = new JadxApp(app.files, needed, flag("literal"));
+        part.rename(renames);
+        return part.print(renames.storedType(nest.get(0)));
     }
 }

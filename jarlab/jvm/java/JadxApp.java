@@ -15,6 +15,7 @@ import jadx.api.impl.NoOpCodeCache;
 import jadx.api.plugins.input.ICodeLoader;
 import jadx.api.plugins.input.data.IClassData;
 import jadx.api.usage.impl.EmptyUsageInfoCache;
+import jadx.core.dex.attributes.AFlag;
 import jadx.core.dex.attributes.AType;
 import jadx.core.dex.info.ClassInfo;
 import jadx.core.dex.info.FieldInfo;
@@ -23,21 +24,26 @@ import jadx.core.dex.instructions.args.ArgType;
 import jadx.core.dex.nodes.ClassNode;
 import jadx.core.dex.nodes.RootNode;
 import jadx.plugins.input.dex.DexReader;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** An app as jadx has loaded it. New names become jadx's aliases, so a rename loads nothing again. */
 final class JadxApp {
     private static final Pattern TYPE = Pattern.compile("\\[*(?:L[^;]+;|[A-Z])");
+    private static final Pattern RESOURCE_IDS = Pattern.compile("[./]R(\\$\\w+)*$");
 
     final List<byte[]> files;
     private final RootNode root;
@@ -66,9 +72,23 @@ final class JadxApp {
         root.initClassPath();
         root.runPreDecompileStage();
         root.initPasses();
+        for (ClassNode node : root.getClasses()) {
+            // jadx would write any equal constant's name for a literal. That is only reliable for resource ids.
+            if (!isResourceIds(node.getRawName())) {
+                root.getConstValues().removeForClass(node);
+            }
+            // It would also hide a synthetic method that has no caller to be inlined in.
+            node.getMethods().stream()
+                    .filter(method -> method.getUseIn().isEmpty())
+                    .forEach(method -> method.remove(AFlag.METHOD_CANDIDATE_FOR_INLINE));
+        }
     }
 
-    ClassNode find(String stored) {
+    static boolean isResourceIds(String className) {
+        return RESOURCE_IDS.matcher(className).find();
+    }
+
+    private ClassNode find(String stored) {
         ClassNode node = root.resolveRawClass(stored.replace('/', '.'));
         if (node == null || node.getClsData() == null) {
             throw new IllegalStateException("It could not load the class.");
@@ -76,13 +96,35 @@ final class JadxApp {
         return node;
     }
 
-    ICodeInfo print(ClassNode node) {
-        if (printed.add(node)) {
-            return node.decompile();
+    /**
+     * Null where this load cannot print the class: it lies in another, or was printed before. Printing uses up
+     * what jadx has worked out, and its ways to print again lose constructors, generics and inlined classes.
+     */
+    ICodeInfo print(String stored) {
+        ClassNode node = find(stored);
+        boolean own = !node.isInner() && !node.contains(AFlag.DONT_GENERATE);
+        return own && printed.add(node) ? node.decompile() : null;
+    }
+
+    boolean isUsed() {
+        return !printed.isEmpty();
+    }
+
+    /** The classes that a printed one uses, with their supertypes and inner classes. None for any other. */
+    Set<String> surroundings(String stored) {
+        ClassNode node = find(stored);
+        Set<String> names = new HashSet<>();
+        Deque<ClassNode> todo = new ArrayDeque<>(printed.contains(node) ? node.getDependencies() : List.of());
+        for (ClassNode next = todo.poll(); next != null; next = todo.poll()) {
+            if (names.add(next.getRawName().replace('.', '/'))) {
+                todo.addAll(next.getInnerClasses());
+                Stream.concat(Stream.ofNullable(next.getSuperClass()), next.getInterfaces().stream())
+                        .map(root::resolveClass)
+                        .filter(Objects::nonNull)
+                        .forEach(todo::add);
+            }
         }
-        // Printing uses up what jadx has worked out about a class and about those inlined in it.
-        node.getCodegenDeps().forEach(ClassNode::unloadCode);
-        return node.reloadCode();
+        return names;
     }
 
     String hosts() {

@@ -37,7 +37,7 @@ def list_symbol(cls: ClassDef, symbol: Symbol, comments: Mapping[str, str]) -> C
 def list_member(cls: ClassDef, member: Member, comments: Mapping[str, str] | None = None) -> Code:
     out = SmaliWriter(cls.dex, comments)
     if not member.reference.descriptor.startswith("("):
-        _field(out, cls, member)
+        _fields(out, cls, [member])
         return out.code()
     _declare(out, "method", member)
     out.write("\n")
@@ -65,8 +65,9 @@ def _list_class(cls: ClassDef, comments: Mapping[str, str]) -> Code:
         out.write("\n.implements ")
         out.type(descriptor)
     out.write("\n")
-    for field in out.separated(cls.fields, "", before="\n"):
-        _field(out, cls, field)
+    if cls.fields:
+        out.write("\n")
+        _fields(out, cls, cls.fields)
     for method in cls.methods:
         check_cancelled()
         out.write("\n")
@@ -79,17 +80,18 @@ def _list_class(cls: ClassDef, comments: Mapping[str, str]) -> Code:
     return out.code()
 
 
-def _field(out: SmaliWriter, cls: ClassDef, field: Member) -> None:
-    _declare(out, "field", field)
+def _fields(out: SmaliWriter, cls: ClassDef, fields: list[Member]) -> None:
     try:
-        value = cls.static_values.get(field)
+        values = cls.static_values
     except BadClass as error:
         out.problems.append(f"Ignored the static values: {error.message}")
-        value = None
-    if value is not None:
-        out.write(" = ")
-        out.value(value)
-    out.write("\n")
+        values = {}
+    for field in fields:
+        _declare(out, "field", field)
+        if field in values:
+            out.write(" = ")
+            out.value(values[field])
+        out.write("\n")
 
 
 def _declare(out: SmaliWriter, target: access.Target, member: Member) -> None:

@@ -23,6 +23,8 @@ if TYPE_CHECKING:
     from jarlab.index.snapshot import Snapshot
 
 LOAD_TIMEOUT = settings.Limit("JARLAB_APP_LOAD_TIMEOUT", 600, "seconds")
+# From this many classes on, loading the app anew is quicker than loading each apart.
+_MANY = 30
 
 
 @dataclass(frozen=True)
@@ -52,7 +54,7 @@ class DexDecompiler(WorkerDecompiler):
         pending = {root: [*map(internal, [root] if self.literal else nests.members(root))] for root in roots}
         while pending:
             # A time-out kills the worker, and the next one has to load the app again.
-            loaded = self._load(snapshot, "load")
+            loaded = self._load(snapshot, "load", many=len(pending) >= _MANY)
             if isinstance(loaded, JarlabError):
                 for root in pending:
                     receive(root, loaded)
@@ -61,7 +63,7 @@ class DexDecompiler(WorkerDecompiler):
                 app.part, literal=self.literal, spans=flags["spans"], **app.request
             )
 
-    def _load(self, snapshot: Snapshot, entry_point: str) -> Any:
+    def _load(self, snapshot: Snapshot, entry_point: str, many: bool = False) -> Any:
         """The entry point's result, or the error of an engine that cannot read the app."""
         app = App.of(snapshot)
         failures: dict[str, JarlabError] = unedited(snapshot).cached("unloadable", dict)
@@ -70,7 +72,7 @@ class DexDecompiler(WorkerDecompiler):
         try:
             with progress.Task(f"Loading {snapshot.name} into {self.name}") as task:
                 return worker.call(
-                    *(self.engine, entry_point, app.request),
+                    *(self.engine, entry_point, app.request | {"many": many}),
                     classes=app.part,
                     on_tick=lambda: task.advance(0),
                     timeout=LOAD_TIMEOUT.value,
