@@ -60,7 +60,9 @@ _author: ContextVar[Author] = ContextVar("author", default=ANALYST)
 @contextmanager
 def acting_as(name: str, session: str = "") -> Iterator[None]:
     """Put an agent's name to the edits made in this context."""
-    token = _author.set(Author(f"{name} (agent)" if name == ANALYST.name else shown(name), session))
+    agent = Author(f"{name} (agent)" if name == ANALYST.name else shown(name), session)
+    # A client picks its own name, but not its session.
+    token = _author.set(ANALYST if session == ANALYST.name else agent)
     try:
         yield
     finally:

@@ -68,7 +68,7 @@ final class Accessors implements Opcodes {
     }
 
     /** The one thing that a method does besides passing values on, else null. */
-    private static AbstractInsnNode onlyUse(MethodNode method) {
+    static AbstractInsnNode onlyUse(MethodNode method) {
         List<AbstractInsnNode> uses = new ArrayList<>(List.of(method.instructions.toArray()));
         uses.removeIf(one -> one.getOpcode() < 0 || one instanceof VarInsnNode
                 || one.getOpcode() >= DUP && one.getOpcode() <= DUP2_X2

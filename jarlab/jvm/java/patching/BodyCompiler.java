@@ -69,6 +69,10 @@ final class BodyCompiler {
         if (Stub.isEnum(draft.node) && method.name.equals("<clinit>")) {
             throw new Refusal(0, "An enum's static initialiser makes its constants, which Java cannot", USE_LISTING);
         }
+        if (draft.node.outerClass != null && method.name.equals("<init>")) {
+            throw new Refusal(0, "The constructor of a local or anonymous class has parameters that Java hides",
+                    USE_LISTING);
+        }
         // Where a generic signature disagrees with its descriptor, only the erased types give the method.
         for (boolean generic : List.of(true, false)) {
             BodyCompiler compiler = new BodyCompiler(draft, method, request, generic);
@@ -162,8 +166,12 @@ final class BodyCompiler {
 
     /** The other members are bound by now. Their made-up bodies would only give errors. */
     private void keepOnlyTheBody(TypeDeclaration type) {
-        boolean holdsIt = type.methods != null && List.of(type.methods).contains(declaration);
-        type.methods = holdsIt ? new AbstractMethodDeclaration[] {declaration} : null;
+        if (type.methods != null) {
+            AbstractMethodDeclaration[] kept = Arrays.stream(type.methods)
+                    .filter(method -> method == declaration || method.isClinit())
+                    .toArray(AbstractMethodDeclaration[]::new);
+            type.methods = kept.length == 0 ? null : kept;
+        }
         for (FieldDeclaration field : type.fields == null ? new FieldDeclaration[0] : type.fields) {
             if (field.getKind() == AbstractVariableDeclaration.ENUM_CONSTANT) {
                 field.initialization = null;

@@ -112,12 +112,23 @@ final class Transplant implements Opcodes {
 
     private void adapt(InsnList code, MethodInsnNode call, int line) {
         checkUnambiguous(call.owner, call.name, call.desc, line);
+        MethodNode made = stub.nest.containsKey(call.owner)
+                ? Classes.declaredMethod(compiled.get(call.owner), call.name, call.desc) : null;
+        if (made != null && call.name.startsWith("access$") && Accessors.onlyUse(made) instanceof FieldInsnNode read
+                && read.name.startsWith("this$")) {
+            // ecj reads an outer class's own outer instance through an accessor. javac reads the field.
+            FieldInsnNode field = new FieldInsnNode(GETFIELD, read.owner, read.name, read.desc);
+            draft.lines.put(field, line);
+            code.set(call, field);
+            adapt(code, field, line);
+            return;
+        }
         call.name = adopt(call.owner, call.name, call.desc);
         if (call.getOpcode() != INVOKESTATIC && needsSpecial(call.owner, call.name, call.desc)) {
             call.setOpcode(INVOKESPECIAL);
         }
         if (stub.nest.containsKey(call.owner)) {
-            Accessors.reach(draft, code, call, Classes.declaredMethod(compiled.get(call.owner), call.name, call.desc));
+            Accessors.reach(draft, code, call, made);
         }
     }
 
