@@ -85,7 +85,10 @@ class Part:
 
     def _sources(self) -> list[Resource]:
         found: list[Resource] = []
-        names = dict.fromkeys(self.archive.container.names) if self.archive.packaging == "aar" else ()
+        names = dict.fromkeys(self.archive.container.names)
+        # apktool's output is source too.
+        if self.archive.packaging != "aar" and not any(name.startswith("res/values/") for name in names):
+            return found
         for match in filter(None, map(_SOURCE_FILE.fullmatch, names)):
             entry, (kind, config, name) = match[0], match.groups("")
             if kind != "values":

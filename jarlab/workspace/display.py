@@ -31,6 +31,9 @@ class Display(WorkspaceBase):
 
 
 def _facts(snapshot: Snapshot) -> dict[str, str]:
+    from jarlab.analysis import catalog
+    from jarlab.index.packages import apps
+
     facts = snapshot.facts
     counts = {"classes": len(facts.classes)} | {
         name: len(facts.tables[name]) for name in ("methods", "fields", "calls", "strings")
@@ -54,7 +57,9 @@ def _facts(snapshot: Snapshot) -> dict[str, str]:
         found["Set aside"] = (
             f"{shadowed:,} of {len(facts.copies):,} definitions would not be loaded: see class_copies"
         )
-    if problems := len(snapshot.table("problems")):
+    if snapshot.android_packages and (package := apps(snapshot)[0].base.stated("package")):
+        found["Android package"] = package
+    if problems := len(catalog.table(snapshot, "problems")):
         found["Problems"] = f"{problems:,}: see problems"
     return found
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from jarlab.analysis.android.manifest import Manifest
 from jarlab.analysis.android.natives import libraries
 from jarlab.analysis.android.signers import signers
 from jarlab.index.packages import apps
@@ -10,6 +11,6 @@ from jarlab.index.snapshot import Snapshot
 
 def check(snapshot: Snapshot) -> None:
     for app in apps(snapshot):
-        _ = app.resources
+        _ = app.resources, list(Manifest(app).components())
     signers(snapshot)
     libraries(snapshot)

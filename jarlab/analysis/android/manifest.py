@@ -11,7 +11,7 @@ from jarlab.errors import BadArchive, LimitExceeded, Unsupported
 from jarlab.formats.android import framework
 from jarlab.formats.android.model import ANDROID_NAMESPACE, BadResource, Element, Type, Value
 from jarlab.formats.android.xml import xml_text
-from jarlab.index.packages import App, Part, apps
+from jarlab.index.packages import App, Part, apps, reporting
 from jarlab.index.snapshot import Snapshot
 
 COMPONENT_KINDS = ("activity", "activity-alias", "service", "receiver", "provider")
@@ -122,9 +122,10 @@ class Manifest:
 
     def components(self) -> Iterator[Component]:
         for part in self._app.parts:
-            for element in _first(part.manifest, "application").elements(*COMPONENT_KINDS):
-                if name := self._text(element, "name"):
-                    yield self._component(element, self._class_name(name), part)
+            with reporting(part.archive, part.manifest_entry):
+                for element in _first(part.manifest, "application").elements(*COMPONENT_KINDS):
+                    if name := self._text(element, "name"):
+                        yield self._component(element, self._class_name(name), part)
 
     def permissions(self) -> Iterator[Permission]:
         found = [

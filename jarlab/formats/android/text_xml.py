@@ -47,6 +47,9 @@ def read_text_xml(data: bytes) -> Element:
     def end(tag: str) -> None:
         path.pop()
 
+    def characters(content: str) -> None:
+        path[-1].children.append(content)
+
     def refuse_entity(name: str, *_: object) -> None:
         raise BadResource(f"It declares the entity {name}, and entities are not expanded.")
 
@@ -56,7 +59,7 @@ def read_text_xml(data: bytes) -> Element:
     parser.StartNamespaceDeclHandler = lambda prefix, namespace: prefixes.update({namespace: prefix or ""})
     parser.StartElementHandler = start
     parser.EndElementHandler = end
-    parser.CharacterDataHandler = lambda content: path[-1].children.append(content)
+    parser.CharacterDataHandler = characters
     try:
         parser.Parse(text.decode(data).lstrip(), True)
     except expat.ExpatError as error:
