@@ -49,7 +49,7 @@ class Facts:
     @cached_property
     def class_archives(self) -> Ints:
         """For each class, its archive's place in `archives`."""
-        return self.units["archive"][self.classes["unit"]]
+        return np.asarray(self.units["archive"][self.classes["unit"]])
 
     @cached_property
     def member_ids(self) -> Pool:
@@ -61,7 +61,7 @@ class Facts:
 
     @cached_property
     def member_is_method(self) -> NDArray[np.bool_]:
-        return np.equal(self.texts.data[self.texts.offsets[self.members["descriptor"]]], ord("("))
+        return np.asarray(self.texts.data[self.texts.offsets[self.members["descriptor"]]] == ord("("))
 
     def symbol(self, member: int) -> Symbol:
         owner, name, descriptor = self.members[member].item()

@@ -49,7 +49,7 @@ class Records:
         self.values = Rows("name tag low high")
 
     def reserve(self, size: int) -> None:
-        """Make room for about what `size` bytes of class files yield. Room that stays unused costs nothing."""
+        """Make room for about what `size` bytes of code yield. Room that stays unused costs nothing."""
         for rows in (self.calls, self.field_refs, self.type_refs, self.strings, self.numbers):
             rows.reserve(size // 48)
         for rows in (self.members, self.methods, self.fields):
