@@ -14,6 +14,7 @@ from jarlab.editing.declarations import lookup_of
 from jarlab.editing.interning import among, holding, interned
 from jarlab.editing.names import InternalNames, Names, internal
 from jarlab.editing.splicing import with_class
+from jarlab.formats.access import STATIC
 from jarlab.formats.classfile.remap import Remapper
 from jarlab.formats.classfile.remap.names import Names as ClassFileNames
 from jarlab.formats.mutf8 import shown
@@ -21,6 +22,7 @@ from jarlab.formats.scan import kinds
 from jarlab.index.facts import Facts
 from jarlab.index.pool import Ints
 from jarlab.index.snapshot import Snapshot
+from jarlab.symbols import Symbol
 
 if TYPE_CHECKING:
     from jarlab.editing.snapshot import EditedSnapshot
@@ -84,6 +86,7 @@ class _Renaming:
         if self._names.members:
             self._rename_members()
             self._rename_elements()
+            self._rename_components()
         if self._names.classes:
             self._rename_classes()
         return replace(
@@ -119,6 +122,26 @@ class _Renaming:
             )
         self._tables["values"]["name"][rows] = self._add(names)
 
+    def _rename_components(self) -> None:
+        """A record's toString, equals and hashCode hand the names of its fields to a bootstrap method."""
+        facts, strings = self._old, self._old.tables["strings"]
+        respelled: dict[int, str] = {}
+        for owner in {owner for owner, _, descriptor in self._names.members if descriptor[0] != "("}:
+            declared = self._names.declare(owner)
+            if declared is None or declared.superclass != "java.lang.Record":
+                continue
+            fields = [Symbol(owner, *one) for one, access in declared.fields.items() if not access & STATIC]
+            old, new = ";".join(one.name for one in fields), ";".join(map(self._names.member_name, fields))
+            calls = facts.tables["calls"][facts.span("calls", facts.class_rows[owner])]
+            sites = set(calls[calls["kind"] == kinds.CALL_DYNAMIC][["caller", "offset"]].tolist())
+            span = facts.span("strings", facts.class_rows[owner])
+            for row, (member, text, _, offset, _) in enumerate(strings[span].tolist(), span.start):
+                if (member, offset) in sites and facts.texts[text] == old:
+                    respelled[row] = new
+        if respelled:
+            self._tables["strings"] = strings.copy()
+            self._tables["strings"]["text"][list(respelled)] = self._add(list(respelled.values()))
+
     def _rename_classes(self) -> None:
         tables, names = self._tables, self._names
         generic = tables["type_refs"]["use"] == kinds.USE_GENERIC
@@ -145,7 +168,9 @@ class _Renaming:
             (tables["annotations"]["descriptor"], _ALL),
             *((tables[name]["low"], np.isin(tables[name]["tag"], typed)) for name in ("values", "fields")),
         )
-        self._map(Remapper(InternalNames(names)).signature, slashed, (tables["type_refs"]["type"], generic))
+        # A remapper is garbage with cycles, so it must not lead to the old snapshot.
+        remapper = Remapper(InternalNames(Names(names.classes, {})))
+        self._map(remapper.signature, slashed, (tables["type_refs"]["type"], generic))
 
     def _map(self, rename: Callable[[str], str], hints: set[str], *columns: Cells) -> None:
         """`hints` are texts of which each one that changes holds at least one."""

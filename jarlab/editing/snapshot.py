@@ -167,6 +167,7 @@ def advance(snapshot: Snapshot, change: Change, steps: tuple[Change, ...]) -> Sn
         from jarlab.editing.facts import facts_after
 
         after.cached("facts", lambda: facts_after(snapshot, before.names, after, change))
+    before.retire()
     return after
 
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from jarlab.editing.interning import among
 from jarlab.editing.renaming.kin import Kin, share_package
+from jarlab.editing.renaming.lambdas import joined_by_lambdas
 from jarlab.formats.access import BRIDGE, PUBLIC, STATIC
 from jarlab.index.declaration import Signature
 from jarlab.symbols import Symbol
@@ -48,8 +49,12 @@ def override_families(kin: Kin, members: Iterable[Symbol]) -> dict[Symbol, list[
 
 
 def companions(kin: Kin, members: Collection[Symbol]) -> list[tuple[Symbol, Symbol]]:
-    """Pairs that are one thing in source: a bridge and its target, a record's field and its accessor."""
-    return [*_bridges(kin, {member.name for member in members}), *_components(kin, members)]
+    """Pairs that are one thing in source, such as a bridge and its target, or a component's two members."""
+    return [
+        *_bridges(kin, {member.name for member in members}),
+        *_components(kin, members),
+        *joined_by_lambdas(kin, members),
+    ]
 
 
 def _join(families: dict[str, list[str]], one: str, other: str) -> None:

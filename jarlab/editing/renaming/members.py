@@ -97,7 +97,11 @@ class MemberPlan:
                 return (
                     f"{relation} overrides {one}, which belongs to a library or the platform",
                     "Calls through that type would no longer reach it."
-                    + ("" if one in self._family(member) else f" A bridge joins them. {FORCE}"),
+                    + (
+                        ""
+                        if one in self._family(member)
+                        else f" Only a bridge or a lambda joins them. {FORCE}"
+                    ),
                 )
         for one in group:
             if reason := self._reserved(one):

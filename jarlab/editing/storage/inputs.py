@@ -104,7 +104,7 @@ class Inputs:
         ]
         if len(digests) != len(self.sources):
             raise SourceChanged(f"There were {len(digests)} inputs when {made}, not {len(self.sources)}.")
-        found = zip(self.sources, self.digests, digests, strict=True)
+        found = dict.fromkeys(zip(self.sources, self.digests, digests, strict=True))
         if changed := [f"{place} (its SHA-256 was {then})" for place, now, then in found if now != then]:
             raise SourceChanged(
                 f"{' and '.join(changed)} {'have' if changed[1:] else 'has'} changed since {made}.",

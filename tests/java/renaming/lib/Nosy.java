@@ -1,0 +1,7 @@
+package lib;
+
+public class Nosy {
+    public int look() {
+        return new Base().guarded;
+    }
+}
