@@ -3,7 +3,9 @@
 Each contender runs in a new process and times itself, after its imports.
 """
 
+import os
 import re
+import tempfile
 import zipfile
 
 from benchmarks.harness import cold, python, report
@@ -21,7 +23,7 @@ started = time.perf_counter()
 print(json.dumps(dict(seconds=time.perf_counter() - started, imported=imported, count={count})))
 """
 OURS = TIMED.format(
-    imports="import jarlab, jarlab.workspace.opening, jarlab.analysis.catalog, jarlab.index.tables\n"
+    imports="import jarlab.api, jarlab.workspace.opening, jarlab.analysis.catalog, jarlab.index.tables\n"
     "import jarlab.index.scanning, jarlab.formats.scan.dex_classes, jarlab.formats.scan.inflate\n"
     "if sys.argv[2] == 'pandas': import jarlab.index.frames",
     work="ws = jarlab.open(sys.argv[1])\n"
@@ -102,4 +104,7 @@ def main():
 
 
 if __name__ == "__main__":
-    main()
+    # Opening looks for unsaved edits, and the user's own must not count.
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["JARLAB_HOME"] = home
+        main()
