@@ -51,7 +51,7 @@ class _Retracer:
             return [self._message(line)]
         seen = _Place(frame["owner"], frame["name"], int(frame["line"]) if frame["line"] else None)
         choices = list(dict.fromkeys(self._from_table(seen) or self._from_code(seen)))
-        if choices == [(seen,)]:
+        if choices == [(seen,)] and not (self._names and self._snapshot.base.locate_by_path(seen.owner)):
             return [line]
         lines = []
         for position, stack in enumerate(choices):
@@ -84,34 +84,33 @@ class _Retracer:
             _Place(frame.owner.replace("/", ".") or own, frame.name, _original_line(frame, seen.line))
             for frame in written
         ]
-        # The method may have been renamed again since the mapping was applied.
-        current = self._from_code(seen)
-        if (
-            written[-1] is stack[-1]
-            and not stack[-1].owner
-            and len(current) == 1
-            and current[0][0].name != seen.name
-        ):
-            places[-1] = places[-1]._replace(name=current[0][0].name)
+        if written[-1] is stack[-1] and not stack[-1].owner:
+            places[-1] = places[-1]._replace(name=self._current_name(stack[-1], seen))
         return tuple(places)
+
+    def _current_name(self, frame: Frame, seen: _Place) -> str:
+        """The method may have been renamed again since the mapping was applied."""
+        methods = [self._names.symbol(method) for method in self._methods(seen)]
+        names = {method.name for method in methods if method.descriptor == frame.descriptor}
+        names = names or {method.name for method in methods}
+        return names.pop() if len(names) == 1 and seen.name not in names else frame.name
 
     def _from_code(self, seen: _Place) -> list[tuple[_Place, ...]]:
         """By the class's own line numbers, which tell methods of one name apart."""
-        owner, hidden, suffix = seen.owner.partition("$$Lambda")
-        if self._names.class_name(seen.owner) != seen.owner or not hidden:
-            owner, hidden, suffix = seen.owner, "", ""
-        declared = self._names.declare(owner) if self._names.members and not hidden else None
-        methods = [
-            Symbol(owner, *method)
-            for method in (declared.methods if declared else ())
-            if method[0] == seen.name
-        ]
+        owner = self._names.class_name(seen.owner)
+        host, mark, number = seen.owner.partition("$$Lambda")
+        if owner == seen.owner:
+            owner = self._names.class_name(host) + mark + number
+        methods = self._methods(seen)
         if seen.line and len(methods) > 1:
-            methods = [
-                method for method in methods if seen.line in self._snapshot.base.lines(method)
-            ] or methods
-        names = dict.fromkeys(self._names.member_name(method) for method in methods) or [seen.name]
-        return [(_Place(self._names.class_name(owner) + hidden + suffix, name, seen.line),) for name in names]
+            methods = [one for one in methods if seen.line in self._snapshot.base.lines(one)] or methods
+        names = dict.fromkeys(map(self._names.member_name, methods)) or [seen.name]
+        return [(_Place(owner, name, seen.line),) for name in names]
+
+    def _methods(self, seen: _Place) -> list[Symbol]:
+        declared = self._names.declare(seen.owner) if self._names.members else None
+        signatures = declared.methods if declared else ()
+        return [Symbol(seen.owner, *signature) for signature in signatures if signature[0] == seen.name]
 
     def _file(self, place: _Place, seen: _Place, file: str) -> str:
         own = place.owner == self._names.class_name(seen.owner)

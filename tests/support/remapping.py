@@ -3,11 +3,18 @@
 import os
 import zipfile
 
-from tests.support.downloads import ASM, artifact
-from tests.support.programs import JAVA_SOURCES, java
+from tests.support.downloads import ASM, KOTLIN, artifact
+from tests.support.programs import JAVA_SOURCES, java, jdk_home
 
 FIXTURES = JAVA_SOURCES / "remapping"
 ASM_ALL = [ASM.replace(":asm:", f":{name}:") for name in ("asm", "asm-commons", "asm-tree", "asm-util")]
+FAILURE_ACCESS = "com.google.guava:failureaccess:1.0.2"
+PROGUARD = [
+    *("com.guardsquare:proguard-base:7.6.1", "com.guardsquare:proguard-core:9.1.7"),
+    *("com.guardsquare:proguard-retrace:7.4.2", "org.jetbrains.kotlin:kotlin-metadata-jvm:2.0.0", KOTLIN),
+    *("org.apache.logging.log4j:log4j-api:2.24.2", "org.apache.logging.log4j:log4j-core:2.24.2"),
+    *("com.google.code.gson:gson:2.11.0", "org.json:json:20231013"),
+]
 
 
 def joined(*paths):
@@ -44,3 +51,28 @@ class Listed:
 
     package_name = class_name
     field_name = method_name = element_name = member_name
+
+
+def rename_everything(ws):
+    """Gives every class and member a new name, and every package too, except what must keep its own."""
+    classes = [name for name in ws.snapshot.class_names() if not name.endswith("package-info")]
+    renames = {name: "x." + name.replace("$", "X$") + "X" for name in classes}
+    for table in (ws.arrow("methods"), ws.arrow("fields")):
+        rows = zip(table["id"].to_pylist(), table["name"].to_pylist(), strict=True)
+        renames |= {symbol: name + "_" for symbol, name in rows if not name.startswith("<")}
+    return ws.rename(renames, skip=True)
+
+
+def proguard(jar, folder, *rules):
+    """The obfuscated jar and its mapping."""
+    output, mapping = folder / "obfuscated.jar", folder / "mapping.txt"
+    options = [
+        f"-injars '{jar}'(!META-INF/versions/**)",
+        f"-outjars '{output}'",
+        f"-printmapping '{mapping}'",
+        f"-libraryjars '{jdk_home() / 'jmods' / 'java.base.jmod'}'(!**.jar;!module-info.class)",
+        *("-dontwarn", "-dontnote", "-renamesourcefileattribute SourceFile", *rules),
+    ]
+    (folder / "rules.pro").write_text("\n".join(options), encoding="utf-8")
+    java("-cp", joined(*map(artifact, PROGUARD)), "proguard.ProGuard", "-include", folder / "rules.pro")
+    return output, mapping

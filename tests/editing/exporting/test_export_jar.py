@@ -156,7 +156,7 @@ def test_spring_boot_runs_by_its_launch_script(root, launcher, app, tmp_path):
         f"{root}/lib/lib.jar": library.read_bytes(),
         f"{root}/lib/other.jar": other,
         f"{root}/classpath.idx": f'- "{root}/lib/lib.jar"\n- "{root}/lib/other.jar"\n'.encode(),
-        "WEB-INF/web.xml": b"<servlet-name>app.Main</servlet-name><servlet-class>\n app.Main </servlet-class>",
+        "WEB-INF/web.xml": b"<url-pattern>app.Main</url-pattern><servlet-class>\n app.Main </servlet-class>",
     }
     script = b'#!/bin/sh\nexec java -XX:TieredStopAtLevel=1 -jar "$0"\n'
     (tmp_path / "boot.jar").write_bytes(
