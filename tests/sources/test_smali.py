@@ -180,3 +180,10 @@ def test_the_jar_tools_read_an_app():
     assert "DEX" in call("jar_read_entry", jar=app, entry="classes.dex")
     assert "5,846" in call("jar_overview", jar=app)
     assert "Used but missing" in call("jar_dependencies", jar=app)
+
+
+def test_jar_find_finds_an_app_by_a_class_in_it(tmp_path):
+    app = make_jar(tmp_path / "app.apk", {"classes.dex": b"dex\n035\0cut off", "classes2.dex": shop_dex()})
+
+    assert f"{app}  (holds shop.Cart$Line)" in call("jar_find", query="Cart.Line", search_path=str(tmp_path))
+    assert "app.apk" not in call("jar_find", query="Absent", search_path=str(tmp_path))

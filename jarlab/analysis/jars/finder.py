@@ -13,16 +13,19 @@ from typing import NamedTuple
 from jarlab import sandbox
 from jarlab.analysis.patterns import path_matcher
 from jarlab.errors import BadArchive, FileNotFound, InvalidParams, LimitExceeded, NotAllowed, SourceChanged
+from jarlab.formats import dexheader
 from jarlab.formats.containers.blob import FileBlob
 from jarlab.formats.containers.zip import Zip
 from jarlab.formats.containers.zipdirectory import locate
 from jarlab.formats.mutf8 import shown
+from jarlab.index.dexfiles import UNREADABLE
 from jarlab.maven import Coordinates
 from jarlab.maven.caches import Cache, caches
 from jarlab.progress import Task
 
 _SUFFIXES = (".jar", ".war", ".ear", ".aar", ".jmod", ".apk", ".aab")
 _BUILD_FOLDERS = ("target", "build/libs", "libs", "lib", "build/outputs")
+_LOADED_DEX = re.compile(r"([^/]+/dex/)?classes\d*\.dex")
 _COMPANION = re.compile(r"-(sources|javadoc|tests|test-sources)\.jar$")
 
 
@@ -135,14 +138,16 @@ def _class_in(path: Path, wanted: str) -> str:
     """The class whose full or simple name is `wanted`, else the package of that name."""
     with suppress(BadArchive, FileNotFound, LimitExceeded, SourceChanged), closing(FileBlob(path)) as blob:
         extent = locate(blob)
-        # Most jars are ruled out by one look through the raw bytes of their directory.
-        last = wanted.rpartition(".")[2]
-        if not extent or (
-            last.isascii() and last.encode() not in blob.read(extent.start, extent.size).lower()
-        ):
+        if not extent:
             return ""
-        entries = [name for name in Zip(blob, extent, path.name).names if name.endswith(".class")]
+        # Most jars are ruled out by one look through the raw bytes of their directory.
+        last, directory = wanted.rpartition(".")[2], blob.read(extent.start, extent.size).lower()
+        if last.isascii() and last.encode() not in directory and b"classes.dex" not in directory:
+            return ""
+        archive = Zip(blob, extent, path.name)
+        entries = [name for name in archive.names if name.endswith(".class")]
         names = [re.sub(r"^((BOOT|WEB)-INF/)?classes/", "", name[:-6]).replace("/", ".") for name in entries]
+        names += _dex_classes(archive)
         plain = [f".{name.lower().replace('$', '.')}" for name in names]
         classes = [name for name, spelled in zip(names, plain, strict=True) if spelled.endswith(f".{wanted}")]
         if classes:
@@ -150,3 +155,12 @@ def _class_in(path: Path, wanted: str) -> str:
         if any(spelled.startswith(f".{wanted}.") for spelled in plain):
             return f"package {wanted}"
     return ""
+
+
+def _dex_classes(archive: Zip) -> Iterator[str]:
+    for position, entry in enumerate(archive.names):
+        if _LOADED_DEX.fullmatch(entry):
+            with suppress(*UNREADABLE):
+                data = archive.read(position)
+                for header in dexheader.header_offsets(data, entry):
+                    yield from filter(None, dexheader.class_names(data, header))

@@ -58,9 +58,10 @@ def test_a_cut_off_dex_is_refused():
     assert all(read_everything(data[:size], 5) for size in range(0, len(data) // 2, 7))
 
 
-def test_members_that_share_a_huge_annotation_cost_a_notice():
-    note = f".annotation runtime LNote;\nvalue = {{ {', '.join(['0x7fffffffffffffffL'] * 2000)} }}\n.end annotation"
-    fields = "".join(f".field f{number}:I\n{note}\n.end field\n" for number in range(130))
+def test_the_annotations_that_members_share_are_bounded(monkeypatch):
+    monkeypatch.setattr("jarlab.formats.dex.values._MOST_ANNOTATION_BYTES", 1000)
+    note = f".annotation runtime LNote;\nvalue = {{ {', '.join(['0x1'] * 100)} }}\n.end annotation"
+    fields = "".join(f".field f{number}:I\n{note}\n.end field\n" for number in range(10))
     cls = ClassDef(DexFile(assemble(f".class LA;\n.super Ljava/lang/Object;\n{fields}")), 0)
     declaration = declare(cls, lambda name: None)
 
