@@ -1,5 +1,6 @@
 """JVM and Android archives as tables and graphs. Start with `jarlab.open`."""
 
+# ruff: noqa: F405
 from __future__ import annotations
 
 # Not typing.TYPE_CHECKING: importing `typing` would be most of the time that this import takes.
@@ -9,7 +10,18 @@ if TYPE_CHECKING:
 
 __version__ = "0.1.0"
 
-__all__ = ["JarlabError", "Workspace", "current", "load", "open", "workspaces"]  # noqa: F405
+__all__ = [
+    "JarlabError",
+    "Workspace",
+    "agents",
+    "call",
+    "current",
+    "feed",
+    "load",
+    "open",
+    "view",
+    "workspaces",
+]
 
 
 def __getattr__(name: str) -> object:

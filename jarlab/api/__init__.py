@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import importlib
 import os
 import warnings
+from typing import TYPE_CHECKING
 
 from jarlab import live
 from jarlab.errors import JarlabError
@@ -12,7 +14,33 @@ from jarlab.workspace import Workspace
 from jarlab.workspace.opening import load_workspace, open_workspace
 from jarlab.workspace.registry import current, workspaces
 
-__all__ = ["JarlabError", "Workspace", "current", "load", "open", "workspaces"]
+if TYPE_CHECKING:
+    from jarlab.live.agents import agents
+    from jarlab.live.replay import call
+    from jarlab.viewers import view
+    from jarlab.viewers.feed import feed
+
+__all__ = [
+    "JarlabError",
+    "Workspace",
+    "agents",
+    "call",
+    "current",
+    "feed",
+    "load",
+    "open",
+    "view",
+    "workspaces",
+]
+
+# A script that only opens an archive should not wait for the tools and the widgets to be imported.
+_ON_FIRST_USE = {"agents": "live.agents", "call": "live.replay", "feed": "viewers.feed", "view": "viewers"}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _ON_FIRST_USE:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(importlib.import_module(f"jarlab.{_ON_FIRST_USE[name]}"), name)
 
 
 def open(

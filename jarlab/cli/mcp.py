@@ -20,7 +20,9 @@ def mcp(arguments: list[str]) -> int:
     selection = Selection.read(options.enable, options.disable)
 
     from jarlab.server.app import build_server
+    from jarlab.server.clients import Client
     from jarlab.server.stdio import serve
 
-    serve(build_server(selection, Router(kernel=options.kernel, headless=options.headless)))
+    client = Client(Router(kernel=options.kernel, headless=options.headless))
+    serve(build_server(selection, lambda _context: client))
     return 0

@@ -18,6 +18,7 @@ from typing import Any
 from jarlab import progress
 from jarlab.errors import JarlabError
 from jarlab.live import service, wire
+from jarlab.live.agents import agents
 from jarlab.live.records import Record
 from jarlab.paging import Data
 
@@ -119,6 +120,7 @@ class Listener:
         finally:
             self._channels.discard(channel)
             channel.close()
+            agents._leave(channel)
 
     def _cancel(self, call: str) -> None:
         with self._calls_lock:
@@ -138,7 +140,7 @@ class Listener:
             try:
                 with progress.watched(report, cancel):
                     progress.check_cancelled()
-                    reply = {"result": service.answer(request)}
+                    reply = {"result": _result(request, channel, cancel)}
             except JarlabError as error:
                 reply = {"error": error.to_json()}
             channel.send(reply)
@@ -159,6 +161,17 @@ class Listener:
                 del self._calls[call]
                 if not self._calls:
                     sys.setswitchinterval(self._usual_switch_seconds)
+
+
+def _result(request: Data, channel: wire.Channel, cancel: threading.Event) -> Any:
+    if "tool" in request or "resource" in request:
+        return agents._serve(request, channel, cancel)
+    if "restrict" in request:
+        agents._restrict(request["restrict"])
+    held = service.answer(request)
+    return (
+        {"workspaces": held, "agents": agents.connected, "mode": agents.mode} if "status" in request else held
+    )
 
 
 def _kernel_id() -> str:

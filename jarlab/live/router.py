@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from jarlab import progress
-from jarlab.errors import NoWorkspace, Timeout
+from jarlab.errors import InvalidParams, NoWorkspace, Timeout
 from jarlab.live import records, service
 from jarlab.live.client import Kernel, KernelGone
 from jarlab.ops import Caller, dispatch, workspaces
@@ -37,8 +37,11 @@ class Found(NamedTuple):
 class Router:
     """An agent stays with the holder of its workspace, so that no edit lands elsewhere by surprise."""
 
-    def __init__(self, *, kernel: str | None = None, headless: bool = False) -> None:
-        self._wanted, self._headless = kernel, headless
+    def __init__(
+        self, *, kernel: str | None = None, headless: bool = False, among: Container[str] | None = None
+    ) -> None:
+        """`among` holds the ids of the only kernels that may be joined."""
+        self._wanted, self._among = kernel, () if headless else among
         self._here = Here()
         self._home: Holder | None = None
         self._kernels: dict[str, Kernel] = {}
@@ -56,8 +59,7 @@ class Router:
     ) -> Data | str:
         request = {"tool": tool, "arguments": arguments, "caller": caller.to_json(), "whole": whole}
         if tool == "list_workspaces":
-            with workspaces.surveyed(self._all_workspaces()):
-                return dispatch.call(tool, arguments, caller, whole=whole)
+            return self._list_workspaces(request)
         named = _named_workspace(find(tool), arguments)
         holder = (named and self._holder_of(named)) or self._choose()
         result: Data | str = self._ask(holder, request, report)
@@ -65,31 +67,43 @@ class Router:
             self._home = holder
         return result
 
-    def read(self, resource: str) -> Data:
-        contents: Data = self._ask(self._choose(), {"resource": resource})
+    def read(self, resource: str, caller: Caller) -> Data:
+        contents: Data = self._ask(self._choose(), {"resource": resource, "caller": caller.to_json()})
         return contents
 
     def survey(self) -> list[Found]:
         """The kernels that live, the preferred one first."""
-        announced = [] if self._headless else records.announced(Path.cwd())
         found = []
-        for record in announced:
-            if self._wanted and not record.is_named(self._wanted):
-                continue
-            if record.is_stale():
-                record.remove()
-                continue
-            kernel = self._kernels.setdefault(record.instance, Kernel(record))
+        for kernel in self.announced():
             try:
                 found.append(Found(kernel, kernel.ask({"workspaces": True}, seconds=_SURVEY_SECONDS)))
             except Timeout:
                 found.append(Found(kernel, None))
             except KernelGone:
                 continue
+        return found
+
+    def announced(self) -> list[Kernel]:
+        """The kernels that have a record, without asking any of them."""
+        announced = records.announced(Path.cwd())
+        found = []
+        for record in announced:
+            if self._wanted and not record.is_named(self._wanted):
+                continue
+            if self._among is not None and record.kernel not in self._among:
+                continue
+            if record.is_stale():
+                record.remove()
+                continue
+            found.append(self._kernels.setdefault(record.instance, Kernel(record)))
         for instance in self._kernels.copy().keys() - {record.instance for record in announced}:
             if gone := self._kernels.pop(instance, None):
                 gone.close()
         return found
+
+    def close(self) -> None:
+        for kernel in self._kernels.copy().values():
+            kernel.close()
 
     def _choose(self, found: list[Found] | None = None) -> Holder:
         if self._home is self._here and not workspaces.held_here():
@@ -125,7 +139,8 @@ class Router:
                 self._holders |= {row["workspaceId"]: holder for holder, rows in held for row in rows or ()}
         return self._holders.get(workspace_id)
 
-    def _all_workspaces(self) -> list[Data]:
+    def _list_workspaces(self, request: Data) -> Data:
+        """Only this process sees into every kernel, but the agent's own still records and allows the call."""
         found = self.survey()
         home = self._choose(found)
         if isinstance(home, Kernel) and all(each.kernel is not home for each in found):
@@ -136,10 +151,15 @@ class Router:
             if held is None:
                 rows.append({"workspaceId": None, "current": False, **place, "note": "Too busy to answer."})
             rows += [row | place | {"current": row["current"] and kernel is home} for row in held or ()]
-        return rows
+        is_busy = Found(home, None) in found if isinstance(home, Kernel) else False
+        listed: Data = self._ask(self._here if is_busy else home, request | {"survey": rows})
+        return listed
 
 
 def _named_workspace(operation: Operation, arguments: Mapping[str, Any]) -> str | None:
-    given = dispatch.by_parameter(operation, arguments)
+    try:
+        given = dispatch.by_parameter(operation, arguments)
+    except InvalidParams:
+        return None  # The holder says so, and a kernel's feed then has this call too.
     named = given.get("workspace") or given.get("workspace_id")
     return named if isinstance(named, str) else None

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import nullcontext
 from typing import Any
 
 from jarlab.errors import JarlabError
@@ -20,7 +21,8 @@ def answer(request: Data) -> Any:
     try:
         if "tool" in request:
             caller = Caller.from_json(request["caller"])
-            return dispatch.call(request["tool"], request["arguments"], caller, whole=request["whole"])
+            with workspaces.surveyed(request["survey"]) if "survey" in request else nullcontext():
+                return dispatch.call(request["tool"], request["arguments"], caller, whole=request["whole"])
         if "resource" in request:
             return workspaces.read_resource(request["resource"])
         return workspaces.held_here()

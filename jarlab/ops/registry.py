@@ -26,6 +26,7 @@ class Effect(Enum):
     READS = "changes nothing"
     OPENS = "opens a workspace"
     NAVIGATES = "changes what is current or shown"
+    PROPOSES = "adds a cell to the notebook"
     CLOSES = "closes a workspace"
     EDITS = "edits the workspace"
     WRITES = "writes files"
@@ -61,7 +62,7 @@ class Operation:
     def hints(self) -> dict[str, bool]:
         return {
             "readOnlyHint": self.effect is Effect.READS,
-            "destructiveHint": self.effect not in (Effect.READS, Effect.OPENS, Effect.NAVIGATES),
+            "destructiveHint": self.effect in (Effect.CLOSES, Effect.EDITS, Effect.WRITES, Effect.RUNS),
             "idempotentHint": self.effect in (Effect.READS, Effect.NAVIGATES, Effect.WRITES),
             "openWorldHint": self._open_world,
         }

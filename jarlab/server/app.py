@@ -6,26 +6,23 @@ arguments and cannot cancel a synchronous tool.
 
 from __future__ import annotations
 
-import os
+from collections.abc import Callable
 from typing import Any
 
 import mcp_types as types
 from mcp import MCPError
-from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
 from mcp_types.version import MODERN_PROTOCOL_VERSIONS
 
 from jarlab import __version__, paging
 from jarlab.errors import JarlabError, did_you_mean
-from jarlab.live.router import Router
 from jarlab.ops import Caller, workspaces
 from jarlab.ops.groups import Selection
 from jarlab.ops.registry import Operation, operations
 from jarlab.sandbox import Sandbox
-from jarlab.server.roots import ClientRoots
+from jarlab.server import prompts
+from jarlab.server.clients import Client, Context, client_name
 from jarlab.server.work import run_watched
-
-Context = ServerRequestContext[Any]
 
 INSTRUCTIONS = """\
 jarlab reads JVM and Android archives (jar, war, aar, apk, class directories, Maven coordinates). Use it \
@@ -33,7 +30,7 @@ in place of shelling out to unzip, jar, javap or a decompiler: it extracts nothi
 
 Where to begin:
 - The user may have an archive open in a Jupyter notebook, which you share. get_context tells which, and \
-what they have selected. list_workspaces lists everything that is open.
+what they have selected; show takes their viewer to what you found. list_workspaces lists what is open.
 - For a quick look at a dependency, use the jar_* tools, which take a path: jar_overview, jar_find_class, \
 jar_class_outline, jar_read_source. jar_find locates jars.
 - To analyse or edit, call open_jar once. Then use search_code, get_class_info, decompile_class, \
@@ -52,9 +49,8 @@ _JSON = "application/json"
 _LONGEST_ERROR_FIELD = paging.DEFAULT_CHARS // 3
 
 
-def build_server(selection: Selection, router: Router) -> Server[Any]:
-    """A server for one client."""
-    handlers = _Handlers(selection, router)
+def build_server(selection: Selection, client_of: Callable[[Context], Client]) -> Server[Any]:
+    handlers = _Handlers(selection, client_of)
     server: Server[Any] = Server(
         "jarlab",
         version=__version__,
@@ -64,20 +60,31 @@ def build_server(selection: Selection, router: Router) -> Server[Any]:
         on_list_resources=handlers.list_resources,
         on_list_resource_templates=handlers.list_resource_templates,
         on_read_resource=handlers.read_resource,
+        on_list_prompts=handlers.list_prompts,
+        on_get_prompt=handlers.get_prompt,
     )
     server.add_notification_handler(
-        "notifications/roots/list_changed", types.NotificationParams, handlers.roots.forget
+        "notifications/roots/list_changed", types.NotificationParams, handlers.forget_roots
     )
     return server
 
 
 class _Handlers:
-    def __init__(self, selection: Selection, router: Router) -> None:
-        self._selection, self._router = selection, router
+    def __init__(self, selection: Selection, client_of: Callable[[Context], Client]) -> None:
+        self._selection, self._client_of = selection, client_of
         self._known = operations()
         self._enabled = {name: each for name, each in self._known.items() if selection.allows(each)}
-        self._session = os.urandom(4).hex()
-        self.roots = ClientRoots()
+
+    async def forget_roots(self, context: Context, _params: object) -> None:
+        self._client_of(context).roots.forget()
+
+    async def list_prompts(self, _context: Context, _params: object) -> types.ListPromptsResult:
+        return types.ListPromptsResult(prompts=prompts.described())
+
+    async def get_prompt(
+        self, _context: Context, params: types.GetPromptRequestParams
+    ) -> types.GetPromptResult:
+        return prompts.filled(params.name, params.arguments or {}, self._enabled)
 
     async def list_tools(self, _context: Context, _params: object) -> types.ListToolsResult:
         return types.ListToolsResult(tools=[_describe(operation) for operation in self._enabled.values()])
@@ -86,16 +93,14 @@ class _Handlers:
         self, context: Context, params: types.CallToolRequestParams
     ) -> types.CallToolResult | types.InputRequiredResult:
         operation, arguments = self._operation(params.name), params.arguments or {}
-        roots = await self.roots.get(context, params) if operation.uses_paths else []
-        if isinstance(roots, types.InputRequiredResult):
-            return roots
-        client = context.session.client_params
-        caller = Caller(
-            client.client_info.name if client else "agent", Sandbox.for_agent(roots), self._session
-        )
+        client = self._client_of(context)
+        sandbox = await client.sandbox(context, params if operation.uses_paths else None)
+        if isinstance(sandbox, types.InputRequiredResult):
+            return sandbox
+        caller = Caller(client_name(context), sandbox, client.session)
         try:
             result = await run_watched(
-                lambda report: self._router.call(operation.name, arguments, caller, report=report),
+                lambda report: client.router.call(operation.name, arguments, caller, report=report),
                 operation.title,
                 context.session.report_progress,
             )
@@ -127,8 +132,12 @@ class _Handlers:
             modern = context.protocol_version in MODERN_PROTOCOL_VERSIONS
             code = types.INVALID_PARAMS if modern else _RESOURCE_NOT_FOUND
             raise MCPError(code, f"There is no resource {uri}. There are {known}.")
+        client = self._client_of(context)
+        caller = Caller(client_name(context), Sandbox.for_agent(), client.session)
         try:
-            data = await run_watched(lambda _: self._router.read(uri), uri, context.session.report_progress)
+            data = await run_watched(
+                lambda _: client.router.read(uri, caller), uri, context.session.report_progress
+            )
         except JarlabError as error:
             raise MCPError(types.INVALID_PARAMS, paging.plain(str(error)), _fields(error)) from error
         contents = types.TextResourceContents(uri=uri, mime_type=_JSON, text=paging.compact(data))

@@ -33,7 +33,7 @@ class ClientRoots:
         self._known: list[Path] | None = None
         self._changes = 0
 
-    async def forget(self, _context: object, _params: object) -> None:
+    def forget(self) -> None:
         self._known = None
         self._changes += 1
 
