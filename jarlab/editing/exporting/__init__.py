@@ -12,6 +12,7 @@ from jarlab.editing.exporting.merging import merged
 from jarlab.editing.exporting.rewriting import Rewriter, write
 from jarlab.editing.snapshot import edited
 from jarlab.errors import InvalidParams, Unsupported
+from jarlab.formats.collector import collector_paused
 from jarlab.formats.containers.zip import Zip
 from jarlab.index.archive import Archive
 from jarlab.index.opening import split_source
@@ -43,7 +44,7 @@ def export_jar(snapshot: Snapshot, path: Path, *, overwrite: bool = False) -> Ex
         )
     inputs = _inputs(snapshot)
     total = sum(len(archive.class_entries) for archive in snapshot.archives)
-    with Task(f"Exporting {snapshot.name}", total) as task:
+    with Task(f"Exporting {snapshot.name}", total) as task, collector_paused():
         rewriter = Rewriter(edited(snapshot), task)
         with atomic.replacing(path, mode=_mode(inputs)) as file:
             if len(inputs) == 1:

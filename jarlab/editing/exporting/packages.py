@@ -7,8 +7,9 @@ from collections import defaultdict
 
 from jarlab.editing.exporting.entry import Entry
 from jarlab.errors import BadArchive, BadClass
-from jarlab.formats.classfile.pool import ConstantPool, Tag
+from jarlab.formats.classfile.pool import Tag
 from jarlab.formats.classfile.remap import Renamer
+from jarlab.formats.classfile.remap.editor import read_pool
 from jarlab.formats.classfile.remap.modules import follow_packages
 from jarlab.index.archive import Archive, Location
 
@@ -32,7 +33,7 @@ class Packages:
                 for start in (0, *(at + 1 for at, char in enumerate(name) if char == "/")):
                     self._resources[name[:start]][name[start:]] = index
 
-    def note(self, root: str, old: str, new: str, pool: ConstantPool) -> None:
+    def note(self, root: str, old: str, new: str, data: bytes) -> None:
         (package, _, own), (new_package, _, new_own) = old.rpartition("/"), new.rpartition("/")
         self._targets[package][new_package] = None
         self._roots.add(root)
@@ -44,8 +45,9 @@ class Packages:
         wanted = {
             name: new_own + name[len(own) :] for name in beside if name.startswith((own + ".", own + "_"))
         }
-        if package != new_package and b"getResource" in pool.data:
-            texts = (str(pool.constant(index)) for index in pool.indexes(Tag.STRING))
+        if package != new_package and b"getResource" in data:
+            pool = read_pool(data)
+            texts = [str(pool.constant(index)) for index in pool.indexes(Tag.STRING)]
             for name in sorted(beside.keys() & map(posixpath.normpath, texts)):
                 self._copy(beside[name], _folder(root, new_package) + name)
         for name, new_name in wanted.items():

@@ -78,8 +78,7 @@ class Rewriter:
             location = Location(archive, index)
             try:
                 data = location.read()
-                rewritten, pool = snapshot.rewritten(location, data), read_pool(data)
-                old = this_class(pool)
+                rewritten, old = snapshot.rewritten(location, data), _class_name(location, data)
             except (BadArchive, BadClass):
                 unreadable.append(location.name)
                 continue
@@ -90,7 +89,7 @@ class Rewriter:
                 name = new + ".class"
             elif found and root[-1:] in ("", "/") and suffix in ("", "/"):
                 name = f"{root}{new}.class{suffix}"
-                packages.note(root, old, new, pool)
+                packages.note(root, old, new, data)
             changed = rewritten != data
             self.changed_classes += changed
             entries[index] = Entry(name, location, rewritten if changed else None)
@@ -133,6 +132,14 @@ def write(entries: list[Entry], file: BinaryIO, like: Archive | None) -> None:
         else:
             writer.add(header, entry.data)
     writer.close()
+
+
+def _class_name(location: Location, data: bytes) -> str:
+    """The name that the entry promises, if the class holds that text. That spares reading its pool."""
+    promised = location.name.removesuffix(".class")
+    if data.find(len(promised).to_bytes(2) + promised.encode("utf-8", "replace")) > 0:
+        return promised
+    return this_class(read_pool(data))
 
 
 def _fresh_header(name: str) -> Header:

@@ -102,7 +102,7 @@ class Editor:
         return index
 
     def _encoded(self, text: str) -> bytes:
-        data = mutf8.encode(text)
+        data = text.encode() if text.isascii() and "\0" not in text else mutf8.encode(text)
         if len(data) > _LARGEST:
             raise self.too_large(f"has a name or signature of over {_LARGEST:,} bytes")
         return len(data).to_bytes(2) + data
