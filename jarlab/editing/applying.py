@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from dataclasses import replace
+from collections.abc import Callable
 
 from jarlab.editing.change import Variable
 from jarlab.editing.declarations import lookup_of
@@ -38,12 +37,13 @@ def mapping_proposal(
         if name in match.owners
     }
     comments = {view.original(symbol): text for symbol, text in match.comments.items()}
-    proposal.change = replace(proposal.change, comments=comments, line_tables=tables)
-    proposal.summary = f"Applied {shown(label)}: renamed {counted(proposal.change)}"
-    if match.unmatched:
-        notice = f"{match.unmatched:,} of the mapping's names are of nothing in {snapshot.name}."
-        proposal.notices = [*proposal.notices, notice]
-    return proposal
+    change = proposal.change._replace(comments=comments, line_tables=tables)
+    unmatched = f"{match.unmatched:,} of the mapping's names are of nothing in {snapshot.name}."
+    return proposal._replace(
+        change=change,
+        summary=f"Applied {shown(label)}: renamed {counted(change)}",
+        notices=[*proposal.notices, unmatched] if match.unmatched else proposal.notices,
+    )
 
 
 class _Match:
@@ -82,7 +82,7 @@ class _Match:
         to_now, members = self._to_now, self.request.members
         for entry in _entries(owner):
             old, new = entry.names
-            found = list(_declarations(declared, entry))
+            found = _declarations(declared, entry)
             self.unmatched += not found and old != new
             for member in map(to_now.declared, found) if to_now else found:
                 if old != new:
@@ -122,12 +122,12 @@ def _entries(owner: ClassMapping) -> list[FieldMapping | MethodMapping]:
     return [*owner.fields, *owner.methods]
 
 
-def _declarations(declared: Declaration, entry: FieldMapping | MethodMapping) -> Iterator[Symbol]:
+def _declarations(declared: Declaration, entry: FieldMapping | MethodMapping) -> list[Symbol]:
     name, descriptor = shown(entry.names[0]), shown(entry.descriptor)
     if not descriptor:
-        yield from (Symbol(declared.name, *field) for field in declared.fields if field[0] == name)
-    elif (name, descriptor) in (declared.methods if descriptor[0] == "(" else declared.fields):
-        yield Symbol(declared.name, name, descriptor)
+        return [Symbol(declared.name, *field) for field in declared.fields if field[0] == name]
+    is_declared = (name, descriptor) in (declared.methods if descriptor[0] == "(" else declared.fields)
+    return [Symbol(declared.name, name, descriptor)] if is_declared else []
 
 
 def _best_match(snapshot: Snapshot, selected: Mappings) -> _Match:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, fields
 from typing import Any, NamedTuple
 
 from jarlab.symbols import Symbol
@@ -20,32 +19,27 @@ class Variable(NamedTuple):
     start: int
 
 
-@dataclass(frozen=True)
-class Change:
+class Change(NamedTuple):
     """An empty value takes a key back to what the archive holds.
 
     The sum of a history is a change too, in which no value is empty.
     """
 
-    classes: Mapping[str, str] = field(default_factory=dict)
-    members: Mapping[Symbol, str] = field(default_factory=dict)
+    classes: Mapping[str, str] = {}
+    members: Mapping[Symbol, str] = {}
     """By declaration: each method of an override family stands here."""
-    variables: Mapping[Variable, str] = field(default_factory=dict)
-    comments: Mapping[Symbol, str] = field(default_factory=dict)
-    patches: Mapping[str, bytes] = field(default_factory=dict)
+    variables: Mapping[Variable, str] = {}
+    comments: Mapping[Symbol, str] = {}
+    patches: Mapping[str, bytes] = {}
     """Whole class files, in original names, so that they hold whatever is renamed before or after."""
-    line_tables: Mapping[str, str] = field(default_factory=dict)
+    line_tables: Mapping[str, str] = {}
     """What `formats.mappings.line_tables` gave, for stack traces."""
 
     def __bool__(self) -> bool:
-        return any(self.parts().values())
-
-    @property
-    def renames(self) -> bool:
-        return bool(self.classes or self.members or self.variables)
+        return any(self)
 
     def parts(self) -> dict[str, Mapping[Any, Any]]:
-        return {part.name: getattr(self, part.name) for part in fields(self)}
+        return self._asdict()
 
     def then(self, *later: Change) -> Change:
         """This sum with more added. A part that they leave alone is shared."""
@@ -61,7 +55,7 @@ class Change:
 
     def inverse(self, earlier: Sequence[Change]) -> Change:
         """The change that takes this one back, where it came after those."""
-        parts = {}
+        parts: dict[str, Any] = {}
         for part, values in self.parts().items():
             parts[part] = before = dict.fromkeys(values, b"" if part == "patches" else "")
             for change in earlier if values else ():

@@ -102,7 +102,8 @@ class _Renaming:
         facts = self._old
         named = among(facts.texts, {member.name for member in self._names.members})
         rows = np.flatnonzero(named[facts.members["name"]]).astype(np.int32)
-        self._members["name"][rows] = self._add(list(map(self._names.member_name, facts.symbols(rows))))
+        members, given, inherited = facts.symbols(rows), self._names.members.get, self._names.member_name
+        self._members["name"][rows] = self._add([given(member) or inherited(member) for member in members])
 
     def _rename_elements(self) -> None:
         facts, values = self._old, self._old.tables["values"]
@@ -125,6 +126,8 @@ class _Renaming:
     def _rename_components(self) -> None:
         """A record's toString, equals and hashCode hand the names of its fields to a bootstrap method."""
         facts, strings = self._old, self._old.tables["strings"]
+        if facts.texts.find("java.lang.Record") < 0:
+            return
         respelled: dict[int, str] = {}
         for owner in {owner for owner, _, descriptor in self._names.members if descriptor[0] != "("}:
             declared = self._names.declare(owner)

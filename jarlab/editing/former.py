@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from jarlab.editing.change import Change
+from jarlab.editing.lookup import declares
 from jarlab.editing.names import Names
 from jarlab.symbols import Symbol
 
@@ -32,6 +33,15 @@ class FormerNames:
         for name in dict.fromkeys([original.name, *given]):
             yield member._replace(name=name)
             yield original._replace(name=name)
+
+    def bearers(self, name: str) -> list[Symbol]:
+        renames = (pair for step in self._steps for pair in step.members.items())
+        found = dict.fromkeys(member for member, new in renames if name in (member.name, new))
+        return [
+            self._names.declared(member)
+            for member in found
+            if declares(self._names.declare(member.owner), member)
+        ]
 
     def updated(self, written: str) -> str:
         name, mark, descriptor = written.partition("(" if "(" in written else ":")

@@ -41,8 +41,8 @@ def holding(pool: Pool, numbers: Ints, parts: Iterable[str]) -> Ints:
 
 def interned(pool: Pool, texts: Sequence[str]) -> tuple[Pool, Ints]:
     """The pool with these texts in it, once each, and their numbers."""
-    places = {text: at for at, text in enumerate(dict.fromkeys(texts))}
-    distinct = list(places)
+    distinct = list(dict.fromkeys(texts))
+    places = dict(zip(distinct, range(len(distinct)), strict=True))
     numbers = numbers_of(pool, distinct)
     missing = np.flatnonzero(numbers < 0)
     if len(missing):

@@ -53,6 +53,10 @@ class Lookup:
         return list(found.values())
 
 
+def declares(declared: Declaration | None, member: Symbol) -> bool:
+    return declared is not None and (member[1:] in declared.methods or member[1:] in declared.fields)
+
+
 def is_found_from(owner: str, declared: Declaration, access: int, of_method: bool) -> bool:
     """Subtypes do not see the static and private methods of an interface."""
     return not (

@@ -6,13 +6,16 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from jarlab.editing.change import Variable
 from jarlab.editing.lookup import Lookup
-from jarlab.formats.classfile.remap.renamer import LocalName
 from jarlab.formats.mutf8 import shown
 from jarlab.index.declaration import Signature, dotted
 from jarlab.symbols import Symbol, package_of
+
+if TYPE_CHECKING:
+    from jarlab.formats.classfile.remap import LocalName
 
 CLASS_IN_DESCRIPTOR = re.compile(r"L([^;]+);")
 _ESCAPED_SURROGATE = re.compile(r"\\u(d[89a-f][0-9a-f]{2})")
@@ -48,16 +51,19 @@ class Names:
         if not self.classes:
             return descriptor
         if descriptor not in self._descriptors:
-            self._descriptors[descriptor] = CLASS_IN_DESCRIPTOR.sub(self._in_descriptor, descriptor)
+            parts = CLASS_IN_DESCRIPTOR.split(descriptor)
+            parts[1::2] = [self._types.get(name) or f"L{name};" for name in parts[1::2]]
+            self._descriptors[descriptor] = "".join(parts)
         return self._descriptors[descriptor]
 
     def member_name(self, reference: Symbol) -> str:
         """The reference's owner may only inherit the member."""
-        if name := self.members.get(reference):
-            return name
-        if reference[1:] in self.signatures and (declared := self._lookup.declaring(reference)):
-            return self.members.get(Symbol(declared.name, *reference[1:]), reference.name)
-        return reference.name
+        if new := self.members.get(reference):
+            return new
+        _, name, descriptor = reference
+        if (name, descriptor) in self.signatures and (declared := self._lookup.declaring(reference)):
+            return self.members.get(Symbol(declared.name, name, descriptor), name)
+        return name
 
     def symbol(self, symbol: Symbol) -> Symbol:
         """Any class, declaration or reference."""
@@ -108,6 +114,8 @@ class Names:
 
     @cached_property
     def _variables(self) -> dict[Symbol, list[LocalName]]:
+        from jarlab.formats.classfile.remap import LocalName
+
         found = defaultdict(list)
         for (method, slot, start), name in sorted(self.variables.items()):
             found[method].append(LocalName(slot, start, name))
@@ -120,9 +128,9 @@ class Names:
             went[package_of(name)][package_of(self.class_name(name))] += 1
         return {old: new.most_common(1)[0][0] for old, new in went.items() if old not in new}
 
-    def _in_descriptor(self, match: re.Match[str]) -> str:
-        name = self.classes.get(match[1].replace("/", "."))
-        return f"L{name.replace('.', '/')};" if name else match[0]
+    @cached_property
+    def _types(self) -> dict[str, str]:
+        return {old.replace(".", "/"): f"L{new.replace('.', '/')};" for old, new in self.classes.items()}
 
 
 class InternalNames:

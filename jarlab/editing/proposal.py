@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from jarlab.editing.change import Change
 from jarlab.editing.names import Names
@@ -18,16 +17,15 @@ _MOST_SHOWN = 8
 _MOST_IN_JSON = 20
 
 
-@dataclass
-class Proposal:
+class Proposal(NamedTuple):
     change: Change
     summary: str
-    arguments: Mapping[str, Any] = field(default_factory=dict)
+    arguments: Mapping[str, Any] = {}
     """For the history's script."""
     notices: Sequence[str] = ()
-    step: Names = field(default_factory=lambda: Names({}, {}))
+    step: Names = Names({}, {})
     """From the names before to those after."""
-    skipped: Mapping[str, str] = field(default_factory=dict)
+    skipped: Mapping[str, str] = {}
     mentions: Sequence[Mention] = ()
     uses: Sequence[str] = ()
 

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 from jarlab.editing.change import Change
+from jarlab.editing.lookup import declares
 from jarlab.editing.proposal import Proposal
 from jarlab.editing.renaming.plan import plan
 from jarlab.editing.renaming.request import Request, Rules
@@ -19,8 +18,7 @@ def restated(snapshot: Snapshot, change: Change, *, keep_access: bool) -> Propos
     names = edited(snapshot).names
     request = Request(classes={names.class_name(name): new or name for name, new in change.classes.items()})
     for member, new in change.members.items():
-        declared = names.declare(member.owner)
-        if declared and (member[1:] in declared.methods or member[1:] in declared.fields):
+        if declares(names.declare(member.owner), member):
             request.members[names.declared(member)] = new or member.name
     rules = Rules(as_java=False, spare_reserved=False, keep_access=keep_access, skip=False)
     planned = plan(snapshot, request, rules)
@@ -28,4 +26,4 @@ def restated(snapshot: Snapshot, change: Change, *, keep_access: bool) -> Propos
         {**change.classes, **planned.change.classes},
         {**change.members, **planned.change.members},
     )
-    return Proposal(replace(change, classes=classes, members=members), "", step=planned.step)
+    return Proposal(change._replace(classes=classes, members=members), "", step=planned.step)

@@ -41,9 +41,9 @@ def reversal(snapshot: Snapshot, history: History, edit_id: int) -> Proposal:
         involved = set(map(view.original, error.involved))
         _refuse(edit, later, lambda change: _touches(change, involved), f"stands against it. {error.message}")
         raise
-    proposal.summary = f"Reverted edit {edit.id} ({edit.summary})"
-    proposal.arguments = {"edit_id": edit.id}
-    return proposal
+    return proposal._replace(
+        summary=f"Reverted edit {edit.id} ({edit.summary})", arguments={"edit_id": edit.id}
+    )
 
 
 def _refuse(edit: Edit, later: list[Edit], is_in_the_way: Test, why: str) -> None:

@@ -28,6 +28,9 @@ class Former(Protocol):
     def spellings(self, member: Symbol) -> Iterable[Symbol]:
         """Those that the member has had."""
 
+    def bearers(self, name: str) -> list[Symbol]:
+        """The members that have had the name."""
+
     def updated(self, written: str) -> str:
         """With the current names for the classes in a descriptor."""
 
@@ -202,10 +205,12 @@ def _once_fitting(snapshot: Snapshot, members: Sequence[Symbol], written: str) -
 
 def _members_of_any_class(snapshot: Snapshot, text: str) -> list[Symbol]:
     facts = snapshot.facts
-    name = facts.texts.find(text.partition("(")[0].partition(":")[0])
+    word = text.partition("(")[0].partition(":")[0]
+    name = facts.texts.find(word)
     declared = [facts.tables[table]["member"] for table in ("methods", "fields")]
     named = [one for rows in declared for one in facts.symbols(rows[facts.members["name"][rows] == name])]
-    return _fitting(named, text)
+    former = _former(snapshot)
+    return _fitting(named, text) or (_once_fitting(snapshot, former.bearers(word), text) if former else [])
 
 
 def _at_line(snapshot: Snapshot, members: list[Symbol], line: int | None) -> list[Symbol]:

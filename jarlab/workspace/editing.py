@@ -5,12 +5,12 @@ from __future__ import annotations
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from jarlab.editing.change import Change
 from jarlab.editing.history import History
+from jarlab.editing.lookup import declares
 from jarlab.editing.proposal import EditResult, Proposal
 from jarlab.editing.record import Edit, current_author
 from jarlab.editing.snapshot import EditedSnapshot, advance, edited
@@ -114,7 +114,7 @@ class Editing(WorkspaceBase):
             proposal = propose(snapshot)
             change = proposal.change.beyond(edited(snapshot).state)
             if not change and method != "revert":
-                return EditResult(None, replace(proposal, summary="Nothing changed"))
+                return EditResult(None, proposal._replace(summary="Nothing changed"))
             history = self._history.record(method, proposal.arguments, shown(proposal.summary), change)
             self._commit(advance(snapshot, change, history.changes), history)
         return EditResult(history.last_id, proposal)
@@ -166,8 +166,7 @@ def _followed(selection: str, before: Snapshot, after: Snapshot) -> str | None:
         return None
     symbol = edited(after).names.symbol(symbol)
     declared = after.declaration(symbol.owner)
-    is_gone = declared and symbol[1:] not in declared.methods and symbol[1:] not in declared.fields
-    return symbol.owner if is_gone else symbol.id
+    return symbol.owner if declared and not declares(declared, symbol) else symbol.id
 
 
 def _check_steps(steps: int, available: int, verb: str, whose: str = "") -> None:

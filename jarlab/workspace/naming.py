@@ -60,8 +60,7 @@ class Naming(Editing):
         def propose(snapshot: Snapshot) -> Proposal:
             reader = Reader(snapshot, rules)
             proposal = plan(snapshot, reader.read(renames), rules)
-            proposal.arguments = reader.arguments() | _given(force=force, skip=skip)
-            return proposal
+            return proposal._replace(arguments=reader.arguments() | _given(force=force, skip=skip))
 
         with collector_paused():
             return self._edit("rename", propose)
@@ -111,8 +110,7 @@ class Naming(Editing):
             selected = select(mappings, source, target, reverse)
             proposal = mapping_proposal(snapshot, mappings, selected, file.name, force=force)
             options = _given(reverse=reverse, source=source, target=target, force=force)
-            proposal.arguments = {"path": str(file), **options}
-            return proposal
+            return proposal._replace(arguments={"path": str(file), **options})
 
         with collector_paused():
             return self._edit("apply_mappings", propose)

@@ -132,7 +132,7 @@ def test_a_package_moves_with_those_in_it(traps):
 def test_an_old_name_resolves_until_something_else_bears_it(ws):
     ws.rename({"app.Square": "Box", "Square#perimeter": "outline", "Base#create": "make"})
     ws.rename({"Box": "Crate", "Box#outline": "rim", "lib.Base": "Root"})
-    for old in ("app.Square#perimeter", "Box.outline()", "Lapp/Square;->perimeter()I", "Crate#perimeter"):
+    for old in ("app.Square#perimeter", "Box.outline()", "Lapp/Square;->perimeter()I", "perimeter"):
         assert ws.resolve(old) == "app.Crate.rim()I"
     for old in ("lib.Base.create()Llib/Base;", "Near#create"):
         assert ws.resolve(old) == "lib.Root.make()Llib/Root;"
@@ -196,9 +196,7 @@ def test_parameters_and_locals(tmp_path, own_home, debug):
 def test_everything_that_can_be_renamed_is_in_one_step(ws):
     ids = {name: f"{name}X" for name in ws.classes.name if "$" not in name}
     ids |= {row.id: f"{row.name}_x" for table in (ws.methods, ws.fields) for row in table.itertuples()}
-    result = ws.rename(
-        {symbol: name.replace("<", "").replace(">", "") for symbol, name in ids.items()}, skip=True
-    )
+    result = ws.rename(ids, skip=True)
     kept = {symbol.rpartition(".")[2].partition("(")[0].partition(":")[0] for symbol in result.skipped}
     assert kept == {
         *("<init>", "<clinit>", "main", "call", "Native", "values", "valueOf", "serialVersionUID"),

@@ -38,17 +38,17 @@ class ClassPlan:
         return name if package is None else qualified(package, simple_name(name))
 
     def _add(self, name: str, new: str) -> None:
+        reason = self._reserved(name, new)
+        if reason and self._rules.skip:
+            self.skipped[Symbol(name)] = reason
+            return
         is_given = name in self._request.classes
         check_name(new, "class", as_java=self._rules.as_java and is_given, kept=name.split("."))
         if new.startswith("java.") and not name.startswith("java."):
             raise RenameRefused(f"{name} cannot become {new}: only the platform may have classes in java.*.")
-        reason = self._reserved(name, new)
-        if reason and not self._rules.skip:
-            raise RenameRefused(f"{name} cannot be renamed: {reason}.", FORCE)
         if reason:
-            self.skipped[Symbol(name)] = reason
-        else:
-            self.renamed[name] = new
+            raise RenameRefused(f"{name} cannot be renamed: {reason}.", FORCE)
+        self.renamed[name] = new
 
     def _reserved(self, name: str, new: str) -> str | None:
         if not self._rules.spare_reserved:

@@ -64,7 +64,7 @@ class Collisions:
             renamed = self._renamed.get(declared.name, {})
             found: dict[Signature, str] = {}
             for old in (*declared.methods, *declared.fields):
-                new = (renamed[old], old[1]) if old in renamed else old
+                new = (renamed.get(old, old[0]), old[1])
                 if new in found:
                     one, other = Symbol(declared.name, *old), Symbol(declared.name, found[new], old[1])
                     one, other = (one, other) if old in renamed else (other, one)

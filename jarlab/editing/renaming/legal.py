@@ -23,6 +23,8 @@ _LONGEST = 0xFFFF // 3
 
 def check_name(name: str, kind: str, *, as_java: bool, kept: Container[str] = ()) -> None:
     """`kind` is class, package, method, field or variable. The parts in `kept` are not new."""
+    if name.isidentifier() and len(name) <= _LONGEST and not (as_java and _KEYWORDS.fullmatch(name)):
+        return
     qualified = kind in ("class", "package")
     forbidden = _FORBIDDEN_IN_CLASS if qualified else _FORBIDDEN_IN_METHOD if kind == "method" else _FORBIDDEN
     parts = name.split(".")

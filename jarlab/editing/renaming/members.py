@@ -13,6 +13,8 @@ from jarlab.editing.renaming.legal import check_name
 from jarlab.editing.renaming.request import FORCE, Rules
 from jarlab.symbols import Symbol
 
+_INITIALIZERS = ("<init>", "<clinit>")
+
 
 class MemberPlan:
     def __init__(self, kin: Kin, asked: Mapping[Symbol, str], rules: Rules) -> None:
@@ -21,15 +23,15 @@ class MemberPlan:
         """With the reason."""
         self._kin, self._asked, self._rules = kin, asked, rules
         wanted = {member: name for member, name in asked.items() if name != member.name}
-        for name, is_method in {(name, member.descriptor[0] == "("): 0 for member, name in wanted.items()}:
+        named = (pair for pair in wanted.items() if pair[0].name not in _INITIALIZERS)
+        for name, is_method in {(name, member.descriptor[0] == "("): 0 for member, name in named}:
             check_name(name, "method" if is_method else "field", as_java=rules.as_java)
         pairs = companions(kin, wanted) if wanted else []
         self._companions: dict[Symbol, list[Symbol]] = defaultdict(list)
         for one, other in pairs:
             self._companions[one].append(other)
             self._companions[other].append(one)
-        movable = [member for member in wanted if not member.name.startswith("<") or member.kind == "field"]
-        self._families = override_families(kin, [*movable, *self._companions])
+        self._families = override_families(kin, [*wanted, *self._companions])
         self._settled: dict[Symbol, Symbol] = {}
         """For each member that is dealt with, the one that was asked for."""
         for member, name in wanted.items():
@@ -82,14 +84,12 @@ class MemberPlan:
 
     def _follows(self, family: Sequence[Symbol], name: str) -> bool:
         """The JVM lets companions differ, and obfuscators make them."""
-        return all(
-            one.owner in self._kin.listed and one not in self._settled and self._asked.get(one, name) == name
-            for one in family
-        ) and not any(map(self._reserved, family))
+        is_free = all(one not in self._settled and self._asked.get(one, name) == name for one in family)
+        return is_free and not self._refusal(family[0], family)
 
     def _refusal(self, member: Symbol, group: Sequence[Symbol]) -> tuple[str, str | None] | None:
         """Why not, and what to do instead."""
-        if member.name in ("<init>", "<clinit>") and member.kind == "method":
+        if member.name in _INITIALIZERS:
             return "the JVM fixes the name of an initializer", "A constructor follows its class."
         for one in group:
             if one.owner not in self._kin.listed:
@@ -103,12 +103,7 @@ class MemberPlan:
                         else f" Only a bridge or a lambda joins them. {FORCE}"
                     ),
                 )
-        for one in group:
-            if reason := self._reserved(one):
+        for one in group if self._rules.spare_reserved else ():
+            if reason := reserved.member_reason(one, self._kin.declared(one.owner)):
                 return reason if one == member else f"it shares its name with {one}, and {reason}", FORCE
         return None
-
-    def _reserved(self, member: Symbol) -> str | None:
-        if not self._rules.spare_reserved:
-            return None
-        return reserved.member_reason(member, self._kin.declared(member.owner))

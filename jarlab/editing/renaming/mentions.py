@@ -58,10 +58,11 @@ def mentions(snapshot: Snapshot, base: Snapshot, classes: set[str], members: set
 def _names_in(text: str) -> Iterator[str]:
     """The classes that `a.B.run`, `/a/B.class` or `La/B;` may stand for."""
     for match in _QUALIFIED.finditer(text):
-        parts = re.split("[./]", match[0])[:_MOST_PARTS]
-        for end in range(2, len(parts) + 1):
-            yield (name := ".".join(parts[:end]))
-            yield name.removeprefix("L")
+        name, *parts = match[0].replace("/", ".").split(".")[:_MOST_PARTS]
+        for part in parts:
+            yield (name := f"{name}.{part}")
+            if name[0] == "L":
+                yield name[1:]
 
 
 def _in_resources(base: Snapshot, classes: Collection[str]) -> Iterator[Mention]:

@@ -30,7 +30,7 @@ _BY_SIGNATURE = {
 
 def member_reason(member: Symbol, owner: Declaration) -> str | None:
     _, name, descriptor = member
-    access = owner.methods.get((name, descriptor), PRIVATE)
+    access = owner.methods.get(signature := (name, descriptor), PRIVATE)
     if access & NATIVE:
         return "it is native, and its library finds it by name"
     if name == "main" and descriptor == "()V" and not access & PRIVATE:
@@ -44,7 +44,7 @@ def member_reason(member: Symbol, owner: Declaration) -> str | None:
             return "the runtime finds an enum's constants through it, by name"
         if name == "provider" and descriptor.startswith("()L"):
             return "ServiceLoader finds it by name"
-    return _BY_SIGNATURE.get((name, descriptor))
+    return _BY_SIGNATURE.get(signature)
 
 
 def class_reason(declared: Declaration) -> str | None:
