@@ -55,8 +55,10 @@ class Listed:
 
 def rename_everything(ws):
     """Gives every class and member a new name, and every package too, except what must keep its own."""
-    classes = [name for name in ws.snapshot.class_names() if not name.endswith("package-info")]
-    renames = {name: "x." + name.replace("$", "X$") + "X" for name in classes}
+    renames = {
+        name: "x." + name.replace("$", "X$") + ("" if name.endswith("package-info") else "X")
+        for name in ws.snapshot.class_names()
+    }
     for table in (ws.arrow("methods"), ws.arrow("fields")):
         rows = zip(table["id"].to_pylist(), table["name"].to_pylist(), strict=True)
         renames |= {symbol: name + "_" for symbol, name in rows if not name.startswith("<")}

@@ -47,7 +47,7 @@ def test_guava_and_commons_lang_verify_and_run_with_every_name_changed(tmp_path)
 
     assert members <= {*result.renamed, *result.skipped}
     assert len(result.renamed) > 3 * len(result.skipped)
-    assert all(name.startswith("x/") or name.endswith("package-info") for name in classes)
+    assert all(name.startswith("x/") for name in classes)
     assert oracle("Verify", out, helper, libraries=ASM_ALL) == f"verified {len(classes)}\n"
     assert java("-cp", joined(out, helper), "x.demo.ReportX") == java(
         "-cp", joined(program, *libraries, helper), "demo.Report"
