@@ -117,14 +117,14 @@ class Impact:
             and self._extends(other.owner)
         ]
 
-    def _namesakes(self) -> NDArray[np.intp]:
+    def _namesakes(self) -> NDArray[np.int32]:
         """The scan's numbers for whatever has the member's name and descriptor."""
         facts = self._snapshot.facts
         name, descriptor = map(facts.texts.find, self._member[1:])
         same: NDArray[np.bool_] = (facts.members["name"] == name) & (
             facts.members["descriptor"] == descriptor
         )
-        return same.nonzero()[0]
+        return same.nonzero()[0].astype("int32")
 
     def _extends(self, class_name: str) -> bool:
         return any(one.name == self._member.owner for one in self._lookup.order(class_name, True))

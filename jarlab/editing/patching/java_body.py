@@ -84,7 +84,7 @@ def _without_header(text: str) -> tuple[str, list[str] | None]:
         return text, None
     inside = source[block.start_byte + 1 : block.end_byte - 1].decode("utf-8", "surrogatepass")
     parameters = members[0].child_by_field_name("parameters")
-    names = [name for one in parameters.named_children if (name := _name_of(one))] if parameters else []
+    names = filter(None, map(_name_of, parameters.named_children if parameters else []))
     return "\n" * source.count(b"\n", 0, block.start_byte) + inside, [one.decode() for one in names]
 
 

@@ -23,7 +23,7 @@ _ARRAY_CODES = {name: code for code, name in ARRAY_TYPES.items()}
 # Lines that no Java has. A bare `return` is one only at the end, as an expression may follow on the next.
 _TELLTALE = re.compile(
     r"^[ \t]*(?:\.(?:method|class|end|limit|line|catch|catchall|var)[ \t]+[\w\"<$]|\d+:[ \t]+[a-z]"
-    r"|(?:[ilfda]return|athrow|goto \w+)[ \t]*$|return\s*\Z)",
+    r"|(?:[ilfda](?:return|(?:const|load|store)_\w+)|athrow|goto \w+)[ \t]*$|return\s*\Z)",
     re.MULTILINE,
 )
 _PROSE = re.compile(r'//[^\n]*|/\*.*?\*/|""".*?"""|"(?:[^"\\\n]|\\.)*"', re.DOTALL)

@@ -96,7 +96,7 @@ class _MethodPatch:
         # The name may differ, so that one method's listing can start another.
         if listing.signature and listing.signature[1] != self._descriptor:
             raise refused(
-                f"The listing is of a method with the descriptor {listing.signature[1]}, not {self._descriptor}",
+                f"The listing has the descriptor {listing.signature[1]}, not {self._descriptor}",
                 "To change a descriptor, add a method and remove the old one.",
             )
         if listing.signature and self._old and listing.signature[0] != self._name:
@@ -134,7 +134,7 @@ class _MethodPatch:
                 if flags & (PRIVATE | STATIC) and not its_flags & STATIC:
                     notices.append(f"With these flags it does not override {other}.")
                 elif its_flags & PUBLIC and not flags & PUBLIC:
-                    notices.append(f"It is less visible than {other}, so a call through an interface fails.")
+                    notices.append(f"It is less visible than {other}, so a call of that can fail.")
                 elif old is None:
                     notices.append(f"It takes the place of {other}.")
         return notices

@@ -22,7 +22,10 @@ final class Accessors implements Opcodes {
     /** `compiled` is the method as the stub has it, where that is an accessor which ecj made up. */
     static void reach(Draft draft, InsnList code, MethodInsnNode call, MethodNode compiled) {
         if (compiled != null && (compiled.access & ACC_SYNTHETIC) != 0 && !call.owner.equals(draft.node.name)) {
-            reroute(draft, code, call, call.owner, onlyUse(compiled));
+            if (!reroute(draft, code, call, call.owner, onlyUse(compiled))) {
+                throw new Refusal(draft.lineOf(call), "Only " + Refusal.dotted(call.owner) + " itself may use this "
+                        + "member of its superclass", "Add a method there that uses it, and call that.");
+            }
         } else if (isOutOfReach(draft, call.owner, call.name, call.desc)) {
             reroute(draft, code, call, call.owner, call);
         }
@@ -33,7 +36,8 @@ final class Accessors implements Opcodes {
         return member != null && member.is(ACC_PRIVATE) && !Classes.areNestmates(member.owner(), draft.node);
     }
 
-    private static void reroute(Draft draft, InsnList code, AbstractInsnNode use, String owner, AbstractInsnNode wanted) {
+    private static boolean reroute(
+            Draft draft, InsnList code, AbstractInsnNode use, String owner, AbstractInsnNode wanted) {
         for (MethodNode accessor : draft.classes.withCode(owner).methods) {
             boolean constructs = accessor.name.equals("<init>");
             if ((accessor.access & (ACC_SYNTHETIC | ACC_PRIVATE)) != ACC_SYNTHETIC
@@ -56,8 +60,9 @@ final class Accessors implements Opcodes {
             if (unwanted > 0) {
                 code.insert(call, new InsnNode(unwanted == 1 ? POP : POP2));
             }
-            return;
+            return true;
         }
+        return false;
     }
 
     private static int resultSize(AbstractInsnNode use) {

@@ -119,8 +119,8 @@ final class Assembler {
             case "D" -> Double.valueOf(Double.longBitsToDouble(((Number) with[1]).longValue()));
             case "class" -> Type.getObjectType((String) with[1]);
             case "methodtype" -> Type.getMethodType((String) with[1]);
-            case "handle" -> new Handle(
-                    number(with[1]), (String) with[2], (String) with[3], (String) with[4], Boolean.TRUE.equals(with[5]));
+            case "handle" -> new Handle(number(with[1]), (String) with[2], (String) with[3], (String) with[4],
+                    Boolean.TRUE.equals(with[5]));
             case "dynamic" -> new ConstantDynamic(
                     (String) with[1], (String) with[2], (Handle) constant(with[3]), constants(with[4]));
             default -> with[1];

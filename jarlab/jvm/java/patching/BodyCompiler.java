@@ -1,6 +1,8 @@
 package jarlab;
 
 import java.util.*;
+import java.util.function.Consumer;
+import org.eclipse.jdt.core.compiler.CharOperation;
 import org.eclipse.jdt.core.compiler.IProblem;
 import org.eclipse.jdt.internal.compiler.ASTVisitor;
 import org.eclipse.jdt.internal.compiler.ClassFile;
@@ -12,7 +14,10 @@ import org.eclipse.jdt.internal.compiler.batch.CompilationUnit;
 import org.eclipse.jdt.internal.compiler.impl.CompilerOptions;
 import org.eclipse.jdt.internal.compiler.impl.ReferenceContext;
 import org.eclipse.jdt.internal.compiler.lookup.BlockScope;
+import org.eclipse.jdt.internal.compiler.lookup.ClassScope;
 import org.eclipse.jdt.internal.compiler.lookup.LookupEnvironment;
+import org.eclipse.jdt.internal.compiler.lookup.ReferenceBinding;
+import org.eclipse.jdt.internal.compiler.lookup.TagBits;
 import org.eclipse.jdt.internal.compiler.parser.Parser;
 import org.eclipse.jdt.internal.compiler.problem.DefaultProblemFactory;
 import org.eclipse.jdt.internal.compiler.problem.ProblemReporter;
@@ -101,10 +106,11 @@ final class BodyCompiler {
         eachType(unit.types, this::findDeclaration);
         checkShape();
 
-        environment.buildTypeBindings(unit, null);
+        bindTypes(unit, environment);
         stub.spelling.aliases.forEach((name, alias) -> unit.scope.fPackage.knownTypes.put(alias.toCharArray(),
                 environment.getTypeFromConstantPoolName(name.toCharArray(), 0, -1, false, null)));
         environment.completeTypeBindings();
+        eachType(unit.types, BodyCompiler::extendEnum);
         environment.unitBeingCompleted = unit;
         unit.scope.faultInTypes();
         if (declaration.binding == null) {
@@ -122,6 +128,33 @@ final class BodyCompiler {
         return compiled;
     }
 
+    /** ecj drops a class that is named as one around it, such as a$a or Foo$1$1. Each is padded until it is bound. */
+    private static void bindTypes(CompilationUnitDeclaration unit, LookupEnvironment environment) {
+        Map<TypeDeclaration, char[]> names = new LinkedHashMap<>();
+        eachType(unit.types[0].memberTypes, type -> {
+            names.put(type, type.name);
+            // Zeros keep the order in which member types are sorted.
+            type.name = Arrays.copyOf(type.name, type.name.length + names.size());
+        });
+        environment.buildTypeBindings(unit, null);
+        names.forEach((type, name) -> {
+            char[][] compound = type.enclosingType.binding.compoundName.clone();
+            compound[compound.length - 1] = CharOperation.concat(compound[compound.length - 1], name, '$');
+            type.name = type.binding.sourceName = name;
+            type.binding.compoundName = compound;
+            type.binding.fPackage.knownTypes.put(compound[compound.length - 1], type.binding);
+        });
+    }
+
+    /** The class of an enum constant's body extends its enum, which no source may say. */
+    private static void extendEnum(TypeDeclaration type) {
+        if (type.superclass != null && type.superclass.resolvedType instanceof ReferenceBinding parent
+                && parent.isEnum()) {
+            type.binding.setSuperClass(parent);
+            type.binding.tagBits &= ~TagBits.HierarchyHasProblems;
+        }
+    }
+
     /** Syntax up to Java 17 needs nothing of the runtime, so that even an old class may have it. */
     private CompilerOptions options() {
         int newest = Integer.parseInt(CompilerOptions.getLatestVersion());
@@ -136,7 +169,7 @@ final class BodyCompiler {
                 draft.version() >= Opcodes.V9 ? CompilerOptions.ENABLED : CompilerOptions.DISABLED));
     }
 
-    private static void eachType(TypeDeclaration[] types, java.util.function.Consumer<TypeDeclaration> action) {
+    private static void eachType(TypeDeclaration[] types, Consumer<TypeDeclaration> action) {
         for (TypeDeclaration type : types == null ? new TypeDeclaration[0] : types) {
             action.accept(type);
             eachType(type.memberTypes, action);
@@ -144,14 +177,15 @@ final class BodyCompiler {
     }
 
     private void findDeclaration(TypeDeclaration type) {
-        for (AbstractMethodDeclaration method : type.methods == null ? new AbstractMethodDeclaration[0] : type.methods) {
-            if (method.bodyStart == bodyStart) {
-                declaration = method;
-            }
+        if (type.methods != null) {
+            Arrays.stream(type.methods).filter(one -> one.bodyStart == bodyStart).forEach(one -> declaration = one);
         }
     }
 
     private void checkShape() {
+        if (declaration == null) {
+            throw new Refusal(0, "The body is not a list of Java statements");
+        }
         if (declaration.declarationSourceEnd < bodyEnd) {
             throw new Refusal(lineAt(declaration.bodyEnd + 1), "This brace closes the method before the body ends");
         }
@@ -161,7 +195,7 @@ final class BodyCompiler {
                 throw new Refusal(lineAt(local.sourceStart), "An anonymous or local class needs a class file of its "
                         + "own, and a patch adds none", "Use a lambda, or edit the methods of the existing class.");
             }
-        }, (org.eclipse.jdt.internal.compiler.lookup.ClassScope) null);
+        }, (ClassScope) null);
     }
 
     /** The other members are bound by now. Their made-up bodies would only give errors. */
@@ -181,7 +215,8 @@ final class BodyCompiler {
 
     private int lineAt(int position) {
         String before = source.substring(0, Math.max(0, Math.min(position, bodyEnd - 1)));
-        return 1 + (int) (position >= bodyEnd - 1 ? before.stripTrailing() : before).chars().filter(c -> c == '\n').count();
+        String counted = position >= bodyEnd - 1 ? before.stripTrailing() : before;
+        return 1 + (int) counted.chars().filter(c -> c == '\n').count();
     }
 
     private String advice() {

@@ -39,7 +39,8 @@ final class Classes {
 
     /** Without code; null where the class is missing or corrupt. */
     ClassNode find(String name) {
-        return name.equals(patched.name) ? patched : OUTLINES.get(scope + name, () -> read(name, ClassReader.SKIP_CODE));
+        return name.equals(patched.name) ? patched
+                : OUTLINES.get(scope + name, () -> read(name, ClassReader.SKIP_CODE));
     }
 
     ClassNode withCode(String name) {

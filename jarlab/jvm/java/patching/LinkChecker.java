@@ -149,7 +149,7 @@ final class LinkChecker implements Opcodes {
         }
         boolean isInterface = classes.isInterface(owner);
         if (isMethod && (isInterface != ofInterface || opcode == (isInterface ? INVOKEVIRTUAL : INVOKEINTERFACE))) {
-            flaw(dotted(owner) + " is " + (isInterface ? "an interface" : "a class") + ", and is not called as one", "");
+            flaw(dotted(owner) + (isInterface ? " is an interface" : " is a class") + ", and is not called as one", "");
         }
         if (opcode == INVOKESPECIAL && !name.equals("<init>") && !self.interfaces.contains(owner)) {
             List<String> chain = classes.superclasses(self.name);

@@ -14,6 +14,7 @@ final class Stub implements Opcodes {
     static final String GAP = "\n";
     static final String INITIALISER = "$initialiser$";
     static final String CAPTURED = "val$";
+    private static final String OF_EVERY_ENUM = "values\\(\\).*|valueOf\\(Ljava/lang/String;\\).*";
     private static final Map<Integer, String> MODIFIERS = new TreeMap<>(Map.of(
             ACC_PUBLIC, "public ", ACC_PRIVATE, "private ", ACC_PROTECTED, "protected ", ACC_STATIC, "static ",
             ACC_ABSTRACT, "abstract "));
@@ -87,13 +88,17 @@ final class Stub implements Opcodes {
 
     private MethodNode methodAround(ClassNode node) {
         return node == top || node.outerMethod == null ? null
-                : Classes.declaredMethod(nest.get(spelling.outers.get(node.name)), node.outerMethod, node.outerMethodDesc);
+                : Classes.declaredMethod(around(node), node.outerMethod, node.outerMethodDesc);
+    }
+
+    private ClassNode around(ClassNode node) {
+        return nest.get(spelling.outers.get(node.name));
     }
 
     /** Only the debugging information of the method that it was captured from has its generic type. */
     private String capturedSignature(ClassNode node, FieldNode field) {
-        for (MethodNode around; (around = methodAround(node)) != null; node = nest.get(spelling.outers.get(node.name))) {
-            for (LocalVariableNode local : around.localVariables == null ? List.<LocalVariableNode>of() : around.localVariables) {
+        for (; methodAround(node) != null && methodAround(node).localVariables != null; node = around(node)) {
+            for (LocalVariableNode local : methodAround(node).localVariables) {
                 if (field.name.equals(CAPTURED + local.name) && field.desc.equals(local.desc)) {
                     return local.signature;
                 }
@@ -118,9 +123,8 @@ final class Stub implements Opcodes {
                 outer == null ? Classes.packageOf(node.name).length() : outer.length() + 1));
         StringBuilder text = new StringBuilder(header(node, name)).append("{");
         if (isEnum(node)) {
-            // A body keeps the enum from being final, so that the class of such a body can be patched.
             text.append(node.fields.stream().filter(field -> (field.access & ACC_ENUM) != 0)
-                    .map(field -> spelling.name(field.name) + ((node.access & ACC_FINAL) == 0 ? "{}" : ""))
+                    .map(field -> spelling.name(field.name))
                     .collect(Collectors.joining(",", "", ";")));
         }
         Set<List<String>> declared = new HashSet<>();
@@ -136,12 +140,13 @@ final class Stub implements Opcodes {
         for (MethodNode method : methods) {
             boolean implied = method.name.equals("<clinit>") || (method.access & ACC_BRIDGE) != 0
                     || (method.access & ACC_SYNTHETIC) != 0 && method.name.matches("<init>|(lambda|access|)\\$.*")
-                    || isEnum(node) && (method.name + method.desc).matches("values\\(\\).*|valueOf\\(Ljava/lang/String;\\).*");
+                    || isEnum(node) && (method.name + method.desc).matches(OF_EVERY_ENUM);
             if ((method == target || !implied) && isFirst(declared, key(node.name, method.name, method.desc))) {
                 text.append(method(node, method, name));
             }
         }
-        spelling.outers.forEach((member, around) -> text.append(around.equals(node.name) ? source(nest.get(member)) : ""));
+        spelling.outers.forEach((member, around) ->
+                text.append(around.equals(node.name) ? source(nest.get(member)) : ""));
         return text + "}";
     }
 
@@ -155,14 +160,13 @@ final class Stub implements Opcodes {
 
     private String header(ClassNode node, String name) {
         boolean isInterface = (node.access & ACC_INTERFACE) != 0;
+        // A supertype that Java cannot name, as some of Scala's, is passed over.
         List<String> supertypes = new ArrayList<>(node.interfaces);
-        supertypes.add(0, node.superName == null ? Classes.OBJECT : node.superName);
+        supertypes.removeIf(one -> !spelling.canName(one));
+        supertypes.add(0, draft.classes.superclasses(node.name).stream().skip(1).filter(spelling::canName)
+                .findFirst().orElse(Classes.OBJECT));
         Spelling.Parts parts = parts(
                 node.signature, supertypes.stream().map(one -> "L" + one + ";").collect(Collectors.joining()));
-        if (parts == null) {
-            throw new Refusal(0, Refusal.dotted(node.name) + " extends a local class, which Java cannot name here",
-                    BodyCompiler.USE_LISTING);
-        }
         // A local class stands here as a member, so it declares the type variables of its method too.
         MethodNode around = methodAround(node);
         Spelling.Parts aroundParts = around == null ? null : parts(around.signature, around.desc);
@@ -237,7 +241,7 @@ final class Stub implements Opcodes {
             try {
                 return spelling.read(text);
             } catch (Spelling.Impossible impossible) {
-                continue;
+                // The next may do.
             }
         }
         return null;

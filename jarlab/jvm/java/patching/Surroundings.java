@@ -45,7 +45,7 @@ final class Surroundings implements INameEnvironment {
         this.classes = classes;
         // Of two classes with one simple name, the one that the method itself uses comes first.
         recorder.mapMethodDesc(method.desc);
-        method.accept(new MethodRemapper(new MethodNode(method.access, method.name, method.desc, null, null), recorder));
+        method.accept(new MethodRemapper(new MethodNode(0, method.name, method.desc, null, null), recorder));
         noteStatics(method);
         for (ClassNode node : nest) {
             note(node);

@@ -35,8 +35,8 @@ final class Transplant implements Opcodes {
         Set<String> before = fieldsSetBy(target);
         move(source, target);
         before.removeAll(fieldsSetBy(target));
-        boolean delegates = Arrays.stream(target.instructions.toArray()).anyMatch(
-                one -> one instanceof MethodInsnNode call && call.name.equals(target.name) && call.owner.equals(self.name));
+        boolean delegates = Arrays.stream(target.instructions.toArray()).anyMatch(one ->
+                one instanceof MethodInsnNode call && call.name.equals(target.name) && call.owner.equals(self.name));
         if (target.name.startsWith("<") && !before.isEmpty() && !delegates) {
             draft.notices.add("The old code set " + String.join(", ", before) + ", and the new body does not. Source "
                     + "shows such a value beside its field, but it is part of " + target.name + ".");
@@ -104,7 +104,8 @@ final class Transplant implements Opcodes {
             code.set(field, new InsnNode(POP2));
         } else if (field.name.equals("$assertionsDisabled")) {
             code.insertBefore(field, new LdcInsnNode(Type.getObjectType(stub.top.name)));
-            code.insertBefore(field, new MethodInsnNode(INVOKEVIRTUAL, "java/lang/Class", "desiredAssertionStatus", "()Z"));
+            code.insertBefore(field,
+                    new MethodInsnNode(INVOKEVIRTUAL, "java/lang/Class", "desiredAssertionStatus", "()Z"));
             code.insertBefore(field, new InsnNode(ICONST_1));
             code.set(field, new InsnNode(IXOR));
         }
@@ -123,7 +124,7 @@ final class Transplant implements Opcodes {
             adapt(code, field, line);
             return;
         }
-        call.name = adopt(call.owner, call.name, call.desc);
+        call.name = adopt(call.owner, call.name, call.desc, line);
         if (call.getOpcode() != INVOKESTATIC && needsSpecial(call.owner, call.name, call.desc)) {
             call.setOpcode(INVOKESPECIAL);
         }
@@ -136,7 +137,7 @@ final class Transplant implements Opcodes {
         for (int index = 0; index < site.bsmArgs.length; index++) {
             if (site.bsmArgs[index] instanceof Handle handle) {
                 checkUnambiguous(handle.getOwner(), handle.getName(), handle.getDesc(), line);
-                String name = adopt(handle.getOwner(), handle.getName(), handle.getDesc());
+                String name = adopt(handle.getOwner(), handle.getName(), handle.getDesc(), line);
                 boolean special = (handle.getTag() == H_INVOKEVIRTUAL || handle.getTag() == H_INVOKEINTERFACE)
                         && needsSpecial(handle.getOwner(), name, handle.getDesc());
                 site.bsmArgs[index] = new Handle(special ? H_INVOKESPECIAL : handle.getTag(), handle.getOwner(), name,
@@ -163,8 +164,9 @@ final class Transplant implements Opcodes {
     }
 
     /** The method's name in the real class. One that the compiler made up is copied there. */
-    private String adopt(String owner, String name, String descriptor) {
-        MethodNode made = owner.equals(self.name) ? Classes.declaredMethod(compiled.get(owner), name, descriptor) : null;
+    private String adopt(String owner, String name, String descriptor, int line) {
+        MethodNode made = owner.equals(self.name)
+                ? Classes.declaredMethod(compiled.get(owner), name, descriptor) : null;
         if (made == null || (made.access & ACC_SYNTHETIC) == 0 || name.equals("<init>")) {
             return name;
         }
@@ -174,6 +176,9 @@ final class Transplant implements Opcodes {
                 case "<clinit>" -> "static";
                 default -> target.name;
             };
+            if (name.startsWith("$SWITCH_TABLE$") && (self.access & ACC_INTERFACE) != 0) {
+                throw new Refusal(line, "A switch on an enum needs a field that an interface cannot have", "Use if.");
+            }
             MethodNode copy = draft.method(unused(name.startsWith("lambda$") ? "lambda$" + purpose : name), descriptor);
             copy.access = ACC_PRIVATE | ACC_SYNTHETIC | made.access & ACC_STATIC;
             adopted.put(made, copy.name);
@@ -183,9 +188,6 @@ final class Transplant implements Opcodes {
     }
 
     private String adopt(FieldNode table) {
-        if ((self.access & ACC_INTERFACE) != 0) {
-            throw new Refusal(0, "A switch on an enum needs a field that an interface cannot have", "Use if instead.");
-        }
         FieldNode copy = draft.field(unused(table.name), table.desc);
         copy.access = table.access & ~ACC_FINAL;
         return copy.name;

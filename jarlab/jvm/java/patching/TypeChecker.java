@@ -149,7 +149,8 @@ final class TypeChecker extends BasicVerifier {
     }
 
     /** JVMS 4.10.1.8. */
-    private void checkProtected(AbstractInsnNode insn, String owner, String name, String descriptor, BasicValue receiver)
+    private void checkProtected(
+            AbstractInsnNode insn, String owner, String name, String descriptor, BasicValue receiver)
             throws AnalyzerException {
         String self = draft.node.name;
         if (owner.equals(self) || !classes.superclasses(self).contains(owner)) {

@@ -3,6 +3,7 @@ package jarlab;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
@@ -11,6 +12,7 @@ import org.objectweb.asm.tree.analysis.*;
 
 /** Refuses code that the JVM would not verify or link. */
 final class Verifier implements Opcodes {
+    private static final Pattern PLACE = Pattern.compile("^Error at instruction (\\d+): ");
     private static final Pattern PRIMITIVE = Pattern.compile("(?<=[Ee]xpected |found )[IJFDA.](?=,|$)");
     private static final Map<String, String> WORDS = Map.of(
             "I", "int", "J", "long", "F", "float", "D", "double", "A", "a return address", ".", "an unset variable");
@@ -87,9 +89,10 @@ final class Verifier implements Opcodes {
         try {
             return analyzer.analyzeAndComputeMaxs(draft.node.name, method);
         } catch (AnalyzerException error) {
-            String reason = error.getMessage().replaceFirst("^Error at instruction \\d+: ", "");
-            reason = PRIMITIVE.matcher(reason).replaceAll(match -> WORDS.get(match.group()));
-            AbstractInsnNode place = error.node == null ? method.instructions.getLast() : error.node;
+            Matcher index = PLACE.matcher(error.getMessage());
+            AbstractInsnNode place = index.find()
+                    ? method.instructions.get(Integer.parseInt(index.group(1))) : method.instructions.getLast();
+            String reason = PRIMITIVE.matcher(index.replaceFirst("")).replaceAll(match -> WORDS.get(match.group()));
             throw new Refusal(draft.lineOf(place), reason, types.missing.isEmpty() ? ""
                     : "The cause may be the lack of " + Refusal.dotted(types.missing) + ". " + Refusal.ADD_LIBRARY);
         }

@@ -1,0 +1,1 @@
+from tests.support.patching import compiled, jvm, opened, ws  # noqa: F401

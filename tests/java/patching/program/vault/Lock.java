@@ -1,0 +1,7 @@
+package vault;
+
+public interface Lock {
+    boolean isOpen();
+
+    default String state() { return isOpen() ? "open" : "shut"; }
+}
