@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import pairwise
 
-import numpy as np
-
+from jarlab.editing.interning import shared_texts
 from jarlab.editing.lookup import Lookup
 from jarlab.index.declaration import Declaration, Signature
 from jarlab.index.facts import Facts
@@ -39,11 +38,8 @@ def _all_declarations(facts: Facts) -> Iterator[Declaration]:
 
 def _members(facts: Facts, table: str) -> Iterator[dict[Signature, int]]:
     rows = facts.tables[table]
-    names, descriptors = (
-        np.array(facts.texts.texts(numbers), object)[which].tolist()
-        for part in ("name", "descriptor")
-        for numbers, which in [np.unique(facts.members[part][rows["member"]], return_inverse=True)]
-    )
+    declared = facts.members[rows["member"]]
+    names, descriptors = (shared_texts(facts.texts, declared[part]) for part in ("name", "descriptor"))
     members = list(zip(zip(names, descriptors, strict=True), rows["access"].tolist(), strict=True))
     return (dict(members[start:end]) for start, end in _spans(facts, table))
 

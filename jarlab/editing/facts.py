@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from jarlab.editing.change import Change
 from jarlab.editing.declarations import lookup_of
-from jarlab.editing.interning import among, holding, interned
+from jarlab.editing.interning import among, holding, interned, shared_texts
 from jarlab.editing.names import InternalNames, Names, internal
 from jarlab.editing.splicing import with_class
 from jarlab.formats.access import STATIC
@@ -102,8 +102,14 @@ class _Renaming:
         facts = self._old
         named = among(facts.texts, {member.name for member in self._names.members})
         rows = np.flatnonzero(named[facts.members["name"]]).astype(np.int32)
-        members, given, inherited = facts.symbols(rows), self._names.members.get, self._names.member_name
-        self._members["name"][rows] = self._add([given(member) or inherited(member) for member in members])
+        parts = [shared_texts(facts.texts, facts.members[part][rows]) for part in Symbol._fields]
+        # Most rows are declarations, for which a plain tuple is key enough.
+        given, inherited = (
+            cast("dict[tuple[str, ...], str]", self._names.members).get,
+            self._names.member_name,
+        )
+        names = [given(member) or inherited(Symbol(*member)) for member in zip(*parts, strict=True)]
+        self._members["name"][rows] = self._add(names)
 
     def _rename_elements(self) -> None:
         facts, values = self._old, self._old.tables["values"]

@@ -39,6 +39,12 @@ def holding(pool: Pool, numbers: Ints, parts: Iterable[str]) -> Ints:
     return numbers[found]
 
 
+def shared_texts(pool: Pool, numbers: Ints) -> list[str]:
+    """As `pool.texts`, with one object for each distinct text, which is then decoded and hashed once."""
+    distinct, which = np.unique(numbers, return_inverse=True)
+    return list(map(pool.texts(distinct).__getitem__, which.tolist()))
+
+
 def interned(pool: Pool, texts: Sequence[str]) -> tuple[Pool, Ints]:
     """The pool with these texts in it, once each, and their numbers."""
     distinct = list(dict.fromkeys(texts))

@@ -73,8 +73,9 @@ def _bridges(kin: Kin, names: set[str]) -> Iterator[tuple[Symbol, Symbol]]:
     is_bridge[methods["member"][methods["access"] & BRIDGE != 0]] = True
     calls = calls[(is_bridge & among(facts.texts, names)[members["name"]])[calls["caller"]]]
     calls = calls[members["name"][calls["caller"]] == members["name"][calls["callee"]]]
+    calls = calls[members["descriptor"][calls["caller"]] != members["descriptor"][calls["callee"]]]
     for bridge, callee in zip(facts.symbols(calls["caller"]), facts.symbols(calls["callee"]), strict=True):
-        declared = kin.lookup.declaring(callee) if callee.descriptor != bridge.descriptor else None
+        declared = kin.lookup.declaring(callee)
         if declared and declared.name in kin.listed and kin.inherits(bridge.owner, declared.name):
             yield bridge, callee._replace(owner=declared.name)
 
