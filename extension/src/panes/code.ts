@@ -1,0 +1,149 @@
+import { button, Choice, h, onKeys } from "../dom";
+import type { Drawing } from "../link";
+import { LongList } from "../list";
+import type { Part, Shell } from "../shell";
+import sheet from "../styles/code.css";
+import { highlighted, type Token } from "../tokens";
+
+interface Code extends Drawing<Token[]> {
+  title: string | null;
+  context?: string;
+  origin?: string;
+  forms: Record<string, string>;
+  form?: string;
+  notices: string[];
+  mark?: string | null;
+  back: boolean;
+  forward: boolean;
+}
+
+const KEYS = {
+  "/": "Search",
+  D: "Go to declaration",
+  X: "List usages",
+  N: "Rename",
+  ";": "Comment",
+  Esc: "Go back",
+};
+
+const symbolsOf = (tokens: Token[] = []) => tokens.filter((token) => token[2]);
+
+/** The cursor is a line, and one of the symbols on it. */
+export function code(shell: Shell): Part {
+  shell.style(sheet);
+  let place = { line: 0, symbol: 0 };
+  let jump = -1;
+  let sought = "";
+
+  const symbolAt = () => (place.line === list.cursor ? place.symbol : firstChoice(list.row()));
+  const firstChoice = (tokens?: Token[]) =>
+    Math.max(
+      symbolsOf(tokens).findIndex((token) => token[3]),
+      0,
+    );
+  const current = () => symbolsOf(list.row())[symbolAt()];
+  const list: LongList<Token[]> = new LongList(shell, "code", {
+    role: "listbox",
+    label: "Code",
+    rowHeight: 19,
+    render: (tokens, line) =>
+      h(
+        "div",
+        { role: "option" },
+        h("span", { class: "gutter", "data-line": line + 1 }),
+        highlighted(tokens),
+      ),
+    onCursor(row) {
+      const [token, chosen] = [current(), row.querySelectorAll(".symbol")[symbolAt()]];
+      for (const span of list.element.querySelectorAll<HTMLElement>(".symbol")) {
+        span.classList.toggle("same", span.dataset.symbol === token?.[2]);
+        span.classList.toggle("current", span === chosen);
+      }
+    },
+  });
+
+  const follow = () => {
+    const [, , symbol, declared] = current() ?? [];
+    return shell.act("code", symbol && !declared ? "follow" : "point", { symbol, line: list.cursor });
+  };
+  const step = (by: number) => {
+    const last = symbolsOf(list.row()).length - 1;
+    place = { line: list.cursor, symbol: Math.max(Math.min(symbolAt() + by, last), 0) };
+    list.moveTo(list.cursor);
+    list.element.querySelector(".current")?.scrollIntoView({ block: "nearest", inline: "nearest" });
+  };
+  const findNext = async () => {
+    const line = await shell.link.ask<number>("code", "find", { text: sought, after: list.cursor });
+    if (line < 0) throw new Error(`No line holds ${sought}.`);
+    list.moveTo(line);
+  };
+  const find = () =>
+    shell.prompt.open("Find", sought, (text) => {
+      sought = text;
+      return findNext();
+    });
+
+  list.element.addEventListener("click", (event) => {
+    const line = list.indexOf(event);
+    if (line === undefined || String(getSelection())) return;
+    const target = event.target as Element;
+    const symbol = [...(target.closest(".row")?.querySelectorAll(".symbol") ?? [])].indexOf(target);
+    place = { line, symbol };
+    list.moveTo(line);
+    follow();
+  });
+  const forms = new Choice((form) => shell.act("code", "switch", { form }));
+  const back = button("←", () => shell.act("code", "back"), "Back (Esc)");
+  const forward = button("→", () => shell.act("code", "forward"), "Forward (Shift+Esc)");
+  const title = h("span", { class: "title" });
+  const copy = button("Copy", async () =>
+    shell.copy(await shell.act<string>("code", "whole_text"), "the text"),
+  );
+  const bar = h("div", { class: "bar" }, back, forward, title, forms.element, copy);
+  const notices = h("div", { class: "notices" });
+  const origin = h("div", { class: "foot" });
+  const keys = Object.entries(KEYS).flatMap(([key, text]) => [
+    h("dt", {}, h("kbd", {}, key)),
+    h("dd", {}, text),
+  ]);
+  const welcome = h(
+    "div",
+    { class: "welcome", hidden: "" },
+    h("p", {}, "Pick a class to read it."),
+    h("dl", {}, ...keys),
+  );
+
+  const draw = (drawing: Code) => {
+    welcome.hidden = drawing.title !== null;
+    copy.hidden = !drawing.total;
+    back.ariaDisabled = String(!drawing.back);
+    forward.ariaDisabled = String(!drawing.forward);
+    title.replaceChildren(h("strong", {}, drawing.title), h("span", { class: "detail" }, drawing.context));
+    forms.show(drawing.forms, drawing.form);
+    notices.replaceChildren(...drawing.notices.map((notice) => h("div", {}, notice)));
+    const note = drawing.form === "attached" ? ". To follow symbols, use the decompiled text." : "";
+    origin.textContent = origin.title = drawing.origin ? drawing.origin + note : "";
+    if (drawing.jump !== jump) {
+      const tokens = drawing.rows[drawing.focus - drawing.start];
+      const marked = symbolsOf(tokens).findIndex((token) => token[2] === drawing.mark);
+      place = { line: drawing.focus, symbol: marked < 0 ? firstChoice(tokens) : marked };
+      jump = drawing.jump;
+    }
+    list.element.style.setProperty("--digits", String(String(drawing.total).length));
+    list.show(drawing);
+  };
+  const element = shell.pane("code", draw, bar, notices, welcome, list.element, origin);
+  onKeys(list.element, { ArrowRight: () => step(1), ArrowLeft: () => step(-1), Enter: follow, d: follow });
+  onKeys(element, {
+    Escape: () => back.click(),
+    "Alt+ArrowLeft": () => back.click(),
+    "Shift+Escape": () => forward.click(),
+    "Alt+ArrowRight": () => forward.click(),
+    f: find,
+    "Ctrl+f": find,
+    F3: () => findNext().catch((error) => shell.say(error.message)),
+    v: () => forms.next(),
+  });
+  shell.symbolKeys(element, () => current()?.[2] ?? shell.frame.selection);
+  return { element, focus: () => list.element.focus() };
+}

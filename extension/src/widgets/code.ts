@@ -1,0 +1,4 @@
+import { code } from "../panes/code";
+import { alone } from "../viewer";
+
+export default alone(code);

@@ -1,0 +1,4 @@
+import { diff } from "../panes/diff";
+import { alone } from "../viewer";
+
+export default alone(diff);

@@ -1,0 +1,1 @@
+"""The parts that viewers are made of."""
