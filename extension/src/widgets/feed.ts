@@ -1,0 +1,155 @@
+/** The live list of agents' calls, newest first. */
+import { insertCell } from "../cells";
+import { button, h } from "../dom";
+import feedStyle from "../feed.css";
+import { type Mode, ModeSwitch } from "../modes";
+import modesStyle from "../modes.css";
+
+interface Call {
+  id: number;
+  time: string;
+  agent: string;
+  tool: string;
+  arguments: [string, string][];
+  status: keyof typeof MARKS;
+  seconds: number | null;
+  outcome: string;
+  edit: "standing" | "reverted" | null;
+}
+
+type Update = { mode: Mode; agents: string[]; oldest: number | null; calls: Call[] };
+type Reply = { view: string; problem?: string; cell?: string };
+
+interface Model {
+  send(message: object): void;
+  on(event: string, callback: (message: Update | Reply) => void): void;
+}
+
+const MARKS = { running: "…", done: "✓", failed: "✕", refused: "⊘", cancelled: "–" };
+
+class Feed {
+  readonly element: HTMLElement;
+  private readonly view = Math.random().toString(36).slice(2);
+  private readonly rows = new Map<number, HTMLLIElement>();
+  private readonly modes = new ModeSwitch((mode) => this.send({ mode }));
+  private readonly connected = h("span", { class: "connected" });
+  private readonly notice = h("p", { class: "notice", role: "status" });
+  private readonly empty = h("p", { class: "empty" }, "Each call by an agent will be listed here.");
+  private readonly list = h("ol", { "aria-label": "Calls by agents, newest first" });
+  private readonly earlier = button("Show earlier calls", () => this.send({ before: this.earliest }));
+
+  constructor(private readonly model: Model) {
+    this.earlier.hidden = true;
+    this.element = h(
+      "section",
+      { class: "feed", "aria-label": "Agent feed" },
+      h("header", {}, h("strong", {}, "Agents"), this.connected, this.modes.element),
+      this.notice,
+      h("div", { class: "calls" }, this.empty, this.list, this.earlier),
+    );
+    model.on("msg:custom", (message) => ("view" in message ? this.answered(message) : this.update(message)));
+    for (const event of ["comm_live_update", "comm:close"])
+      model.on(event, () => this.send({ before: null }));
+    this.send({ before: null });
+  }
+
+  private get earliest(): number {
+    return Math.min(...this.rows.keys());
+  }
+
+  private send(message: object): void {
+    this.notice.textContent = "";
+    try {
+      this.model.send({ view: this.view, ...message });
+    } catch {
+      this.gone();
+    }
+  }
+
+  private gone(): void {
+    this.element.classList.add("gone");
+    this.connected.textContent = "";
+    this.modes.show(undefined);
+    this.notice.textContent = "This feed's kernel is gone. Run the cell again.";
+  }
+
+  private answered({ view, problem, cell }: Reply): void {
+    if (view !== this.view) return;
+    if (problem) this.notice.textContent = problem;
+    if (cell === undefined || insertCell(this.element, cell)) return;
+    this.notice.replaceChildren(
+      "Inserting a cell takes jarlab's JupyterLab extension. Copy this into a new cell:",
+      h("pre", {}, cell),
+    );
+  }
+
+  private update({ mode, agents, oldest, calls }: Update): void {
+    this.modes.show(mode);
+    this.connected.textContent = agents.join(", ") || "None connected";
+    for (const call of calls) this.place(call);
+    for (const [id, row] of this.rows) {
+      if (oldest !== null && id >= oldest) continue;
+      row.remove();
+      this.rows.delete(id);
+    }
+    this.empty.hidden = this.rows.size > 0;
+    this.earlier.hidden = oldest === null || this.earliest <= oldest;
+  }
+
+  private place(call: Call): void {
+    const row = this.row(call);
+    const old = this.rows.get(call.id);
+    this.rows.set(call.id, row);
+    if (!old) {
+      const older = [...this.list.children].find((each) => (each as HTMLLIElement).value < call.id);
+      this.list.insertBefore(row, older ?? null);
+      return;
+    }
+    const hadFocus = old.matches(":focus-within");
+    row.querySelector("details")?.toggleAttribute("open", old.querySelector("[open]") !== null);
+    old.replaceWith(row);
+    if (hadFocus) row.querySelector("summary")?.focus();
+  }
+
+  private row(call: Call): HTMLLIElement {
+    const { id, status, edit, tool } = call;
+    const facts = [["agent", call.agent], ...call.arguments, ["outcome", call.outcome || status]];
+    const summary = h(
+      "summary",
+      {},
+      h("span", { class: "mark", role: "img", "aria-label": status }, MARKS[status]),
+      h("time", { datetime: call.time }, new Date(call.time).toLocaleTimeString([], { hourCycle: "h23" })),
+      h("span", { class: "agent" }, call.agent),
+      h("span", { class: "tool" }, tool),
+      h("span", { class: "gist" }, call.arguments.map(([, value]) => value).join(", ")),
+      h("span", { class: "note" }, edit === "reverted" ? edit : status === "done" ? took(call) : status),
+    );
+    const table = h("dl", {}, ...facts.flatMap(([name, value]) => [h("dt", {}, name), h("dd", {}, value)]));
+    return h(
+      "li",
+      { value: id, class: `${status} ${edit ?? ""}` },
+      h("details", {}, summary, table),
+      h(
+        "span",
+        { class: "actions" },
+        edit === "standing" && button("Revert", () => this.send({ call: id, action: "revert" })),
+        button("Insert cell", () => this.send({ call: id, action: "cell" })),
+      ),
+    );
+  }
+}
+
+function took({ seconds }: Call): string {
+  const value = seconds ?? 0;
+  return value < 1 ? `${Math.max(1, Math.round(value * 1000))} ms` : `${value.toFixed(1)} s`;
+}
+
+function render({ model, el }: { model: Model; el: HTMLElement }): void {
+  const host = h("div");
+  // Jupyter's own shortcuts would take Enter and Space from the buttons.
+  host.dataset.lmSuppressShortcuts = "true";
+  host.attachShadow({ mode: "open" }).append(h("style", {}, modesStyle + feedStyle), new Feed(model).element);
+  el.append(host);
+}
+
+export default { render };
