@@ -13,23 +13,25 @@ from tests.support.mcp import NEWEST, Agent
 
 
 @contextmanager
+def connected(client):
+    with start_blocking_portal() as portal, portal.wrap_async_context_manager(client):
+        yield Agent(portal, client)
+
+
+@contextmanager
 def remote_agent(url, headers, name="remote-agent", protocol=NEWEST, **options):
     @asynccontextmanager
-    async def connected():
+    async def transport():
         async with (
             httpx2.AsyncClient(headers=headers, timeout=PATIENCE, trust_env=False) as http,
-            Client(
-                streamable_http_client(url, http_client=http),
-                mode="auto" if protocol == NEWEST else "legacy",
-                client_info=types.Implementation(name=name, version="1"),
-                **options,
-            ) as client,
+            streamable_http_client(url, http_client=http) as streams,
         ):
-            yield client
+            yield streams
 
-    with start_blocking_portal() as portal, portal.wrap_async_context_manager(connected()) as client:
-        assert client.protocol_version == protocol
-        yield Agent(portal, client)
+    about, mode = types.Implementation(name=name, version="1"), "auto" if protocol == NEWEST else "legacy"
+    with connected(Client(transport(), mode=mode, client_info=about, **options)) as agent:
+        assert agent.client.protocol_version == protocol
+        yield agent
 
 
 def agent_of(server, **options):

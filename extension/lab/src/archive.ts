@@ -106,6 +106,7 @@ export type ArchiveDocument = DocumentWidget<Explorer>;
 export class ExplorerFactory extends ABCWidgetFactory<ArchiveDocument> {
   protected createNewWidget(context: DocumentRegistry.Context): ArchiveDocument {
     // JupyterLab keeps a copy of each file that it opens, against bad saves. This one is never saved.
+    context.listCheckpoints = async () => [];
     context.createCheckpoint = async () => ({ id: "", last_modified: "" });
     return new DocumentWidget({ context, content: new Explorer(context) });
   }

@@ -1,7 +1,7 @@
 /** Cells that an agent adds, and those that the analyst takes from the feed. None is ever run here. */
 import type { NotebookPanel } from "@jupyterlab/notebook";
-import type { Kernel } from "@jupyterlab/services";
-import { INSERT_CELL } from "../../src/cells";
+import { CommsOverSubshells, type Kernel } from "@jupyterlab/services";
+import { INSERT_CELL } from "../../src/notebook";
 
 const COMM_TARGET = "jarlab.cells";
 const COMM_VERSION = 1;
@@ -48,9 +48,12 @@ async function accept(panel: NotebookPanel, comm: Kernel.IComm): Promise<void> {
     // At the end: below the cursor, it would be next in line for an analyst who is pressing Shift+Enter.
     insert(panel, model.cells.length, cell);
   };
-  // Until the comm has its subshell, an answer would queue behind a running cell. It may never get one.
+  // On a subshell the answer does not queue behind a running cell. An older kernel never starts one.
+  comm.commsOverSubshells = CommsOverSubshells.PerCommTarget;
   const patience = new Promise((resolve) => setTimeout(resolve, SUBSHELL_MS));
-  await Promise.race([(comm as { subshellStarted?: Promise<void> }).subshellStarted, patience]).catch(() => {});
+  await Promise.race([(comm as { subshellStarted?: Promise<void> }).subshellStarted, patience]).catch(
+    () => {},
+  );
   if (!comm.isDisposed) comm.send({ notebook: panel.context.path });
 }
 

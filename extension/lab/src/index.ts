@@ -1,14 +1,16 @@
 import { ILayoutRestorer, type JupyterFrontEnd, type JupyterFrontEndPlugin } from "@jupyterlab/application";
 import { ICommandPalette, showErrorMessage, WidgetTracker } from "@jupyterlab/apputils";
-import { INotebookTracker } from "@jupyterlab/notebook";
+import { INotebookTracker, type NotebookPanel } from "@jupyterlab/notebook";
 import { CommandToolbarButton, notebookIcon } from "@jupyterlab/ui-components";
 import { h } from "../../src/dom";
 import modesStyle from "../../src/modes.css";
+import { RESTRICT_AGENTS } from "../../src/notebook";
 import { type ArchiveDocument, ArchiveModelFactory, ExplorerFactory, MODEL } from "./archive";
 import { serveCells } from "./cells";
 import { fileIcon } from "./icon";
 import { continueInNotebook } from "./notebook";
 import { SidePanel } from "./panel";
+import { restrict } from "./server";
 import style from "./style.css";
 
 const FACTORY = "jarlab Explorer";
@@ -97,17 +99,24 @@ const panel: JupyterFrontEndPlugin<void> = {
   },
 };
 
-const cells: JupyterFrontEndPlugin<void> = {
-  id: "jarlab:cells",
-  description: "Lets agents and the feed add cells to a notebook.",
+const notebook: JupyterFrontEndPlugin<void> = {
+  id: "jarlab:notebook",
+  description: "Adds the cells that agents and the feed ask for.",
   autoStart: true,
   requires: [INotebookTracker],
   activate(_app: JupyterFrontEnd, notebooks: INotebookTracker) {
-    notebooks.forEach(serveCells);
-    notebooks.widgetAdded.connect((_, notebook) => serveCells(notebook));
+    const serve = (panel: NotebookPanel) => {
+      serveCells(panel);
+      panel.node.addEventListener(RESTRICT_AGENTS, (event) => {
+        const kernel = panel.sessionContext.session?.kernel;
+        if (kernel) void restrict(kernel.serverSettings, kernel.id, (event as CustomEvent).detail);
+      });
+    };
+    notebooks.forEach(serve);
+    notebooks.widgetAdded.connect((_, panel) => serve(panel));
   },
 };
 
 document.head.append(h("style", {}, modesStyle + style));
 
-export default [explorer, panel, cells];
+export default [explorer, panel, notebook];

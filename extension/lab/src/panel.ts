@@ -1,25 +1,15 @@
 /** The side panel: each kernel's workspaces and agents, and how to connect one. */
 import type { JupyterFrontEnd } from "@jupyterlab/application";
-import { PathExt, URLExt } from "@jupyterlab/coreutils";
-import { ServerConnection } from "@jupyterlab/services";
+import { PathExt } from "@jupyterlab/coreutils";
 import { Poll } from "@lumino/polling";
 import { Widget } from "@lumino/widgets";
 import { h } from "../../src/dom";
 import { type Mode, ModeSwitch } from "../../src/modes";
-import type { Stdio } from "./clients";
 import { Connect } from "./connect";
 import { panelIcon } from "./icon";
 import { literal, run } from "./kernel";
+import { restrict, type Shared, survey } from "./server";
 
-interface Shared {
-  id: string;
-  /** These three are missing where the kernel is too busy to answer. */
-  mode?: Mode;
-  agents?: string[];
-  workspaces?: { workspaceId: string; name: string; current: boolean }[];
-}
-
-const STRICTNESS: Mode[] = ["edit", "read-only", "paused"];
 const NONE = "No workspace is open. Double-click an archive, or call jarlab.open in a notebook.";
 
 export class SidePanel extends Widget {
@@ -54,7 +44,7 @@ export class SidePanel extends Widget {
 
   private async refresh(): Promise<void> {
     try {
-      const { kernels, stdio } = await this.request<{ kernels: Shared[]; stdio: Stdio }>({});
+      const { kernels, stdio } = await survey(this.app.serviceManager.serverSettings);
       this.connect.show(stdio);
       this.notice.textContent = kernels.length ? "" : NONE;
       this.showCards(kernels);
@@ -76,7 +66,7 @@ export class SidePanel extends Widget {
       let card = this.cards.get(kernel.id);
       if (!card) {
         card = new Card(
-          (from, to) => this.setMode(kernel.id, from, to),
+          (mode) => this.setMode(kernel.id, mode),
           (path) => void this.app.commands.execute("docmanager:open", { path }),
         );
         this.cards.set(kernel.id, card);
@@ -87,28 +77,17 @@ export class SidePanel extends Widget {
     }
   }
 
-  /** A restriction takes the link, which answers while a cell runs. Only code in the kernel can lift one. */
-  private async setMode(id: string, from: Mode | undefined, mode: Mode): Promise<void> {
-    if (STRICTNESS.indexOf(mode) > STRICTNESS.indexOf(from ?? "edit")) {
-      await this.request({ method: "POST", body: JSON.stringify({ kernel: id, mode }) });
-    } else {
-      const { kernels } = this.app.serviceManager;
-      const model = await kernels.findById(id);
-      if (!model) throw new Error("The kernel is gone.");
-      const kernel = kernels.connectTo({ model, handleComms: false });
-      await run(kernel, `__import__("jarlab").agents.mode = ${literal(mode)}`).finally(() =>
-        kernel.dispose(),
-      );
-    }
+  /** Every choice is also queued in the kernel, so the last one wins over any that still waits there. */
+  private async setMode(id: string, mode: Mode): Promise<void> {
+    const { kernels, serverSettings } = this.app.serviceManager;
+    const inForce = mode !== "edit" && (await restrict(serverSettings, id, mode)).mode === mode;
+    const model = await kernels.findById(id);
+    if (!model) throw new Error("The kernel is gone.");
+    const kernel = kernels.connectTo({ model, handleComms: false });
+    const code = `__import__("jarlab").agents.mode = ${literal(mode)}`;
+    const queued = run(kernel, code).finally(() => kernel.dispose());
+    if (!inForce) await queued;
     await this.refresh();
-  }
-
-  private async request<Answer>(options: RequestInit): Promise<Answer> {
-    const settings = this.app.serviceManager.serverSettings;
-    const url = URLExt.join(settings.baseUrl, "jarlab/kernels");
-    const response = await ServerConnection.makeRequest(url, options, settings);
-    if (!response.ok) throw await ServerConnection.ResponseError.create(response);
-    return response.json();
   }
 }
 
@@ -119,13 +98,12 @@ class Card {
   private readonly facts = h("ul");
   private readonly notice = h("p", { class: "jarlab-faint", role: "status" });
   private readonly modes: ModeSwitch;
-  private mode?: Mode;
   private shown = "";
 
-  constructor(setMode: (from: Mode | undefined, to: Mode) => Promise<void>, open: (path: string) => void) {
+  constructor(setMode: (mode: Mode) => Promise<void>, open: (path: string) => void) {
     this.modes = new ModeSwitch(async (mode) => {
       this.notice.textContent = "Waiting for the kernel…";
-      this.notice.textContent = await setMode(this.mode, mode).then(
+      this.notice.textContent = await setMode(mode).then(
         () => "",
         (error) => error.message,
       );
@@ -139,7 +117,6 @@ class Card {
     if (state === this.shown) return;
     this.shown = state;
     const { id, mode, agents = [], workspaces = [] } = kernel;
-    this.mode = mode;
     this.modes.show(mode);
     this.title.textContent = path ? PathExt.basename(path) : `Kernel ${id.slice(0, 8)}`;
     this.title.title = path ?? "";

@@ -1,9 +1,10 @@
 /** The live list of agents' calls, newest first. */
-import { insertCell } from "../cells";
+
 import { button, h } from "../dom";
 import feedStyle from "../feed.css";
 import { type Mode, ModeSwitch } from "../modes";
 import modesStyle from "../modes.css";
+import { askNotebook, INSERT_CELL, RESTRICT_AGENTS } from "../notebook";
 
 interface Call {
   id: number;
@@ -25,18 +26,23 @@ interface Model {
   on(event: string, callback: (message: Update | Reply) => void): void;
 }
 
+const PATIENCE_MS = 1500;
 const MARKS = { running: "…", done: "✓", failed: "✕", refused: "⊘", cancelled: "–" };
 
 class Feed {
   readonly element: HTMLElement;
   private readonly view = Math.random().toString(36).slice(2);
   private readonly rows = new Map<number, HTMLLIElement>();
-  private readonly modes = new ModeSwitch((mode) => this.send({ mode }));
+  private readonly modes = new ModeSwitch((mode) => {
+    this.send({ mode });
+    if (mode !== "edit") askNotebook(this.element, RESTRICT_AGENTS, mode);
+  });
   private readonly connected = h("span", { class: "connected" });
   private readonly notice = h("p", { class: "notice", role: "status" });
   private readonly empty = h("p", { class: "empty" }, "Each call by an agent will be listed here.");
   private readonly list = h("ol", { "aria-label": "Calls by agents, newest first" });
   private readonly earlier = button("Show earlier calls", () => this.send({ before: this.earliest }));
+  private patience?: number;
 
   constructor(private readonly model: Model) {
     this.earlier.hidden = true;
@@ -59,6 +65,10 @@ class Feed {
 
   private send(message: object): void {
     this.notice.textContent = "";
+    clearTimeout(this.patience);
+    this.patience = setTimeout(() => {
+      this.notice.textContent = "Waiting for the kernel. Is a cell running?";
+    }, PATIENCE_MS);
     try {
       this.model.send({ view: this.view, ...message });
     } catch {
@@ -67,6 +77,7 @@ class Feed {
   }
 
   private gone(): void {
+    clearTimeout(this.patience);
     this.element.classList.add("gone");
     this.connected.textContent = "";
     this.modes.show(undefined);
@@ -75,8 +86,9 @@ class Feed {
 
   private answered({ view, problem, cell }: Reply): void {
     if (view !== this.view) return;
-    if (problem) this.notice.textContent = problem;
-    if (cell === undefined || insertCell(this.element, cell)) return;
+    clearTimeout(this.patience);
+    this.notice.textContent = problem ?? "";
+    if (cell === undefined || askNotebook(this.element, INSERT_CELL, cell)) return;
     this.notice.replaceChildren(
       "Inserting a cell takes jarlab's JupyterLab extension. Copy this into a new cell:",
       h("pre", {}, cell),
