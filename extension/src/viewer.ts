@@ -9,7 +9,7 @@ interface Signal {
 }
 
 /** As much of anywidget's model as the viewers use. Only JupyterLab's manager has a `kernel`. */
-interface Model {
+export interface Model {
   send(message: object): void;
   on(event: string, callback: (message: unknown) => void): void;
   off(event: string, callback: (message: unknown) => void): void;
@@ -41,7 +41,7 @@ export function alone(part: (shell: Shell) => Part) {
   return widget((shell, withUsages) => withUsages(part(shell)));
 }
 
-function channelOf(model: Model): Channel {
+export function channelOf(model: Model): Channel {
   const kernel = model.widget_manager?.kernel;
   return {
     send: (message) => model.send(message),

@@ -64,7 +64,7 @@ class Contents:
         self._snapshot = snapshot
         self._rows = snapshot.facts.class_rows
         self._nested: dict[str, list[str]] = defaultdict(list)
-        top_level = []
+        top_level: list[str] = []
         for name in self._rows:
             outer = self._outer(name)
             (self._nested[outer] if outer else top_level).append(name)

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left, bisect_right
+from functools import cache
 from itertools import pairwise
+from typing import Any
 
 from pygments import token
 from pygments.lexers import get_lexer_by_name
@@ -97,7 +99,7 @@ class Document:
         """The first line of each block that is lexed by itself, and then the number of lines."""
         if self.code.language not in _BY_LINE:
             return [0, len(self)]
-        within = set()
+        within: set[int] = set()
         for found in _JAVA_LITERALS.finditer(self.code) if self.code.language == "java" else ():
             if "\n" in found[0]:
                 within.update(range(self.line_at(found.start()) + 1, self.line_at(found.end()) + 1))
@@ -112,9 +114,14 @@ class Document:
             if end - start <= _MOST_TO_HIGHLIGHT:
                 lexer = get_lexer_by_name(self.code.language)
                 for offset, kind, _ in lexer.get_tokens_unprocessed(self.code[start:end]):
-                    style = next((style for family, style in _STYLES.items() if kind in family), "")
+                    style = _style(kind)
                     if style != styles[-1]:
                         offsets.append(start + offset)
                         styles.append(style)
             self._lexed[block] = offsets, styles
         return self._lexed[block]
+
+
+@cache
+def _style(kind: Any) -> str:
+    return next((_STYLES[family] for family in reversed(kind.split()) if family in _STYLES), "")

@@ -83,7 +83,7 @@ def of_frame(frame: pd.DataFrame | pd.Series, workspace: Workspace | None) -> Ro
         code += ".reset_index(allow_duplicates=True)" if clashes else ".reset_index()"
     columns = [_column(frame.iloc[:, at]) for at in range(frame.shape[1])]
     table = pa.Table.from_arrays(columns, [shown(str(one)) for one in frame.columns])
-    rows = Rows(name, table, code, list(frame.columns), workspace and workspace.snapshot)
+    rows = Rows(name, table, code, list(frame.columns), workspace.snapshot if workspace else None)
     return lambda: rows
 
 

@@ -34,6 +34,8 @@ def bundle(name: str) -> str:
 
 
 class Viewer(anywidget.AnyWidget):
+    _session: Session | None = None
+
     def __init__(
         self,
         script: str,
@@ -52,21 +54,21 @@ class Viewer(anywidget.AnyWidget):
         length = height if isinstance(height, str) else f"{height}px"
         super().__init__(layout={"height": length, "width": "100%", "min_width": "0", "margin": "0"})
         self._panes = panes
-        self._session = Session(frame, panes, workspaces, self.send)
-        self.on_msg(lambda widget, message, buffers: self._session.receive(message))
+        self._session = session = Session(frame, panes, workspaces, self.send)
+        self.on_msg(lambda widget, message, buffers: session.receive(message))
 
     def close(self) -> None:
         """Stop following the workspace, and remove the viewer from the page."""
-        if session := vars(self).pop("_session", None):
+        session, self._session = self._session, None
+        if session:
             session.close()
-        if "_trait_values" in vars(self):
-            super().close()
+        super().close()
 
     def _still(self) -> dict[str, str]:
         return next(iter(self._panes.values())).still()
 
     def _repr_mimebundle_(self, **options: Any) -> tuple[dict[str, Any], dict[str, Any]]:
-        if "_session" not in vars(self):
+        if self._session is None:
             return stills.html("", "This viewer is closed."), {}
         self._session.settle()
         data, metadata = super()._repr_mimebundle_(**options) or ({}, {})

@@ -76,9 +76,7 @@ class Server:
         path = f"lab/workspaces/w{number}/tree/{name}" if app == "lab" else f"notebooks/{name}"
         page = self.open(browser, path, **size)
         page.wait_for_function("jupyterapp.shell.currentWidget?.sessionContext?.session?.kernel")
-        page.evaluate(
-            "async () => { await jupyterapp.shell.currentWidget.sessionContext.session.kernel.info }"
-        )
+        page.evaluate("jupyterapp.shell.currentWidget.sessionContext.session.kernel.info")
         return page
 
     def end_kernels(self):

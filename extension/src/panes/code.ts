@@ -62,7 +62,10 @@ export function code(shell: Shell): Part {
     },
   });
 
+  // While another text is on its way, this one's lines and symbols are not what the user means.
+  const isStale = (): boolean => element.ariaBusy === "true";
   const follow = () => {
+    if (isStale()) return undefined;
     const [, , symbol, declared] = current() ?? [];
     return shell.act("code", symbol && !declared ? "follow" : "point", { symbol, line: list.cursor });
   };
@@ -73,6 +76,7 @@ export function code(shell: Shell): Part {
     list.element.querySelector(".current")?.scrollIntoView({ block: "nearest", inline: "nearest" });
   };
   const findNext = async () => {
+    if (isStale()) throw new Error("The text is not there yet.");
     const line = await shell.link.ask<number>("code", "find", { text: sought, after: list.cursor });
     if (line < 0) throw new Error(`No line holds ${sought}.`);
     list.moveTo(line);
@@ -96,8 +100,9 @@ export function code(shell: Shell): Part {
   const back = button("←", () => shell.act("code", "back"), "Back (Esc)");
   const forward = button("→", () => shell.act("code", "forward"), "Forward (Shift+Esc)");
   const title = h("span", { class: "title" });
-  const copy = button("Copy", async () =>
-    shell.copy(await shell.act<string>("code", "whole_text"), "the text"),
+  const copy = button(
+    "Copy",
+    async () => isStale() || shell.copy(await shell.act<string>("code", "whole_text"), "the text"),
   );
   const bar = h("div", { class: "bar" }, back, forward, title, forms.element, copy);
   const notices = h("div", { class: "notices" });
@@ -144,6 +149,6 @@ export function code(shell: Shell): Part {
     F3: () => findNext().catch((error) => shell.say(error.message)),
     v: () => forms.next(),
   });
-  shell.symbolKeys(element, () => current()?.[2] ?? shell.frame.selection);
+  shell.symbolKeys(element, () => (!isStale() && current()?.[2]) || shell.frame.selection);
   return { element, focus: () => list.element.focus() };
 }

@@ -80,6 +80,11 @@ function shapes(drawing: Drawn, font: string, grow: (node: GraphNode) => void): 
   for (const [source, target] of edges)
     if (source !== target) graph.setEdge(String(source), String(target), {});
   layout(graph);
+  // With one width for a whole column, no edge passes behind a wider neighbour.
+  const places = graph.nodes().map((name) => graph.node(name));
+  for (const place of upwards ? [] : places) {
+    place.width = Math.max(...places.filter(({ x }) => x === place.x).map(({ width }) => width));
+  }
 
   const lines = edges.map(([source, target, title, dashed]) => {
     const [from, to] = [graph.node(String(source)), graph.node(String(target))];

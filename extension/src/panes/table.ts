@@ -26,13 +26,10 @@ function cellElement(cell: Cell, kind = ""): HTMLElement {
   const [text] = cell;
   if (text === null) return h("td", { class: `null is-${kind}` }, "–");
   if (!linkOf(cell)) return h("td", { class: `is-${kind}`, title: text }, text);
-  // The package is the least telling part, and gives way first.
+  // The package is the least telling part. The tooltip has it in full.
   const [, head = "", tail = text] = /^((?:[a-z_][^.]*\.)*)([^.]+(?:\.[^.]*[(:].*)?)$/s.exec(text) ?? [];
-  return h(
-    "td",
-    { title: text },
-    h("a", { role: "link" }, h("span", { class: "package" }, head), h("span", {}, tail)),
-  );
+  const initials = head.length > 16 ? head.replace(/([^.])[^.]*/gu, "$1") : head;
+  return h("td", { title: text }, h("a", { role: "link" }, h("span", { class: "package" }, initials), tail));
 }
 
 export function table(shell: Shell, pane = "table", ...tools: HTMLElement[]): Part {

@@ -30,8 +30,7 @@ function render(row: Row): HTMLElement {
     },
     h("span", { class: "twist" }),
     h("span", { class: `icon is-${row.icon}`, "aria-hidden": true }),
-    h("span", { class: "label" }, row.label),
-    h("span", { class: "detail" }, row.detail),
+    h("span", { class: "label" }, row.label, h("span", { class: "detail" }, row.detail)),
   );
 }
 

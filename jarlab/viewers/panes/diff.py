@@ -143,7 +143,9 @@ def _side(snapshot: Snapshot, class_name: str, form: Form, where: str) -> Side:
 def _rows(old: Document, new: Document, unfolded: bool) -> list[Row]:
     texts = [[one.text(at) for at in range(len(one))] if one.code else [] for one in (old, new)]
     rows: list[Row] = []
-    for tag, old_start, old_end, new_start, new_end in SequenceMatcher(None, *texts).get_opcodes():
+    for tag, old_start, old_end, new_start, new_end in SequenceMatcher(
+        None, texts[0], texts[1]
+    ).get_opcodes():
         pairs = zip_longest(range(old_start, old_end), range(new_start, new_end))
         run = [Row(*pair, changed=tag != "equal") for pair in pairs]
         head = _CONTEXT if rows else 0

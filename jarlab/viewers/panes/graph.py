@@ -33,7 +33,7 @@ class GraphPane(Pane):
     def __init__(self, workspace: Workspace | None, graph: Kind | nx.Graph[Any]) -> None:
         super().__init__(workspace)
         self._given = None if isinstance(graph, str) else Given(graph)
-        self._given_in = workspace and workspace.snapshot
+        self._given_in = workspace.snapshot if workspace else None
         self._kind = ""
         self._starts = 0
         if isinstance(graph, str):
@@ -77,7 +77,7 @@ class GraphPane(Pane):
         return "Building the graph"
 
     def draw(self) -> Drawing:
-        now = self._workspace and self._workspace.snapshot
+        now = self._workspace.snapshot if self._workspace else None
         own = self._given_in if self._given else now
         network: Network = self._given or _NETWORKS[self._kind](self.snapshot)
 
@@ -100,7 +100,7 @@ class GraphPane(Pane):
                     notice = "This is as much as can be drawn. Restart grows it anew from the selection."
                     break
                 edges[edge[:2]] = edge
-                nodes[edge[side]] = None
+                nodes[edge.target if side else edge.source] = None
             if hidden := sum(edge[:2] not in edges for edge in found):
                 more.append({"node": outside(node), "side": side, "count": hidden})
         selection = self.selection

@@ -52,6 +52,8 @@ class _Loaded:
 
 class TablePane(Pane):
     cancellable = True
+    _filters: Mapping[int, str]
+    _order: Order | None
 
     def __init__(self, workspace: Workspace | None, source: RowSet | None, free: bool = False) -> None:
         """If it is `free`, the user may pick another table, and an agent may put a query's result here."""
@@ -147,8 +149,7 @@ class TablePane(Pane):
 
     def _load(self, source: RowSet | None) -> None:
         self._source, self._page, self._loads = source, 0, self._loads + 1
-        self._filters: Mapping[int, str] = {}
-        self._order: Order | None = None
+        self._filters, self._order = {}, None
         self.edited()
 
     def _require(self) -> _Loaded:

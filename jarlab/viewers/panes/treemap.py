@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 _HEADING = 20
 _SMALLEST_AREA = 900
 _MOST_TILES = 400
+_PLAIN = "#8c97a3"
 _COLOURS = ("#4e79a7", "#f28e2b", "#59a14f", "#b07aa1", "#e15759", "#76b7b2", "#edc948", "#9c755f")
 
 
@@ -70,7 +71,7 @@ class TreemapPane(Pane):
             boxes = squarify([*(sizes[node] for node in large), *([rest] if rest else [])], box)
             for at, (node, place) in enumerate(zip(large, boxes, strict=False)):
                 is_package = node.kind == "package"
-                own = colour or _COLOURS[at % len(_COLOURS)]
+                own = colour or (_COLOURS[at % len(_COLOURS)] if is_package else _PLAIN)
                 is_split = is_package and colour is None and place.width > 70 and place.height > 3 * _HEADING
                 name = node.name.removeprefix(f"{parent.name}.") if is_package else simple_name(node.name)
                 yield _tile(node, name, sizes[node], place, own, node in marked) | {"split": is_split}
@@ -79,7 +80,7 @@ class TreemapPane(Pane):
                     yield from tiles(node, inner, own)
             if rest:
                 yield _tile(
-                    parent, f"{len(nodes) - len(large):,} more", rest, boxes[-1], colour or "#999", False
+                    parent, f"{len(nodes) - len(large):,} more", rest, boxes[-1], colour or _PLAIN, False
                 )
 
         packages = tree.packages
