@@ -8,7 +8,6 @@ from typing import Protocol
 
 from jarlab.errors import Ambiguous, ClassNotFound, InvalidParams, MemberNotFound, nearest
 from jarlab.formats.access import BRIDGE
-from jarlab.formats.classfile import ClassFile
 from jarlab.formats.mutf8 import shown
 from jarlab.index import spelling
 from jarlab.index.snapshot import Snapshot
@@ -217,12 +216,7 @@ def _at_line(snapshot: Snapshot, members: list[Symbol], line: int | None) -> lis
     """The line of a stack frame tells overloads apart."""
     if line is None or len(members) == 1:
         return members
-    lines = {
-        (shown(method.name), shown(method.descriptor)): {number for _, number in method.body.lines}
-        for method in ClassFile(snapshot.class_bytes(members[0].owner)).methods
-        if method.body
-    }
-    return [member for member in members if line in lines.get(member[1:], ())] or members
+    return [member for member in members if line in snapshot.lines(member)] or members
 
 
 def _is_bridge(snapshot: Snapshot, symbol: Symbol) -> bool:
