@@ -11,15 +11,20 @@ import pandas as pd
 import pyarrow as pa
 
 from jarlab import settings
+from jarlab.formats.scan.texts import join_texts
 
 _TEXT = pd.StringDtype("pyarrow", na_value=np.nan)
+_NULLABLE = {pa.int64(): pd.Int64Dtype(), pa.bool_(): pd.BooleanDtype()}
+_CODED = pa.dictionary(pa.int32(), pa.large_string())
 
 
 def to_frame(table: pa.Table) -> pd.DataFrame:
     """Text is `str`, an integer column that may be null is `Int64`, and a list is a Python list."""
-    settings.TABLE_SIZE.check(sum(map(_spelled_size, table.columns)), "The text of this table as a DataFrame")
+    coded = list(map(_Coded.of, table.columns))
+    size = sum(int(chunk.ends[-1]) for chunks in coded for chunk in chunks)
+    settings.TABLE_SIZE.check(size, "The text of this table as a DataFrame")
     with ThreadPoolExecutor(pa.cpu_count()) as threads:
-        spelled = list(threads.map(_spelled, table.columns))
+        spelled = list(threads.map(_spelled, table.columns, coded))
     frame = pd.DataFrame(dict(enumerate(map(_converted, spelled, table.schema))), copy=False)
     frame.columns = pd.Index(table.column_names)
     return frame
@@ -44,20 +49,45 @@ def private_copy(frame: pd.DataFrame) -> pd.DataFrame:
     return copy
 
 
-def _spelled_size(column: pa.ChunkedArray) -> int:
-    if not pa.types.is_dictionary(column.type) or not pa.types.is_large_string(column.type.value_type):
-        return 0
-    size = 0
-    for chunk in column.chunks:
-        offsets = np.frombuffer(chunk.dictionary.buffers()[1], np.int64)
-        size += int(np.diff(offsets).take(chunk.indices.fill_null(0).to_numpy()).sum())
-    return size
+class _Coded:
+    """Dictionary-encoded text. Arrow's own decoding grows its buffers as it goes, and so takes far more."""
+
+    def __init__(self, chunk: pa.DictionaryArray) -> None:
+        texts = chunk.dictionary
+        _, offsets, self._data = texts.buffers()
+        self._offsets = np.frombuffer(offsets, np.int64)[texts.offset :][: len(texts) + 1].astype(np.int32)
+        self._numbers = np.frombuffer(chunk.buffers()[1], np.int32)[chunk.offset :][: len(chunk)]
+        self._validity = None
+        if chunk.null_count:
+            self._validity = chunk.is_valid().buffers()[1]
+            valid = np.unpackbits(
+                np.frombuffer(self._validity, np.uint8), count=len(chunk), bitorder="little"
+            )
+            self._numbers = np.where(valid, self._numbers, -1)
+        self.ends = np.zeros(len(chunk) + 1, np.int64)
+        np.cumsum(np.diff(self._offsets, append=self._offsets[-1:]).take(self._numbers), out=self.ends[1:])
+
+    @staticmethod
+    def of(column: pa.ChunkedArray) -> list[_Coded]:
+        """One for each chunk, where the column is of the kind that `columns.coded` makes."""
+        if column.type != _CODED or any(chunk.dictionary.null_count for chunk in column.chunks):
+            return []
+        return [_Coded(chunk) for chunk in column.chunks if len(chunk)]
+
+    def spelled(self) -> pa.Array:
+        data = np.empty(self.ends[-1], np.uint8)
+        join_texts(
+            np.frombuffer(self._data or b"", np.uint8).data, self._offsets.data, self._numbers.data, data.data
+        )
+        buffers = [self._validity, pa.py_buffer(self.ends), pa.py_buffer(data)]
+        return pa.Array.from_buffers(pa.large_string(), len(self._numbers), buffers)
 
 
-def _spelled(column: pa.ChunkedArray) -> pa.ChunkedArray:
+def _spelled(column: pa.ChunkedArray, coded: list[_Coded]) -> pa.ChunkedArray:
     if not pa.types.is_dictionary(column.type):
         return column
-    return pa.chunked_array([chunk.dictionary_decode() for chunk in column.chunks], column.type.value_type)
+    chunks = [chunk.spelled() for chunk in coded] or [chunk.dictionary_decode() for chunk in column.chunks]
+    return pa.chunked_array(chunks, column.type.value_type)
 
 
 def _converted(column: pa.ChunkedArray, field: pa.Field) -> Any:
@@ -73,7 +103,7 @@ def _converted(column: pa.ChunkedArray, field: pa.Field) -> Any:
     if pa.types.is_signed_integer(column.type):
         column = column.cast(pa.int64())
         if field.nullable:
-            return pd.Int64Dtype().__from_arrow__(column)
+            return column.to_pandas(types_mapper=_NULLABLE.get)
     if pa.types.is_boolean(kind) and column.null_count:
-        return pd.BooleanDtype().__from_arrow__(column)
+        return column.to_pandas(types_mapper=_NULLABLE.get)
     return column.to_pandas()
