@@ -11,6 +11,7 @@ from jarlab.formats.scan.kinds import (
     BYTE,
     CHAR,
     CLASS,
+    DEEPEST_VALUE,
     ENUM,
     IN_ANNOTATION,
     SHORT,
@@ -20,16 +21,13 @@ from jarlab.formats.scan.literals import Literals
 from jarlab.formats.scan.records import Records
 from jarlab.settings import ANNOTATION_DEPTH
 
-# Values nest by recursion, so whatever the setting says, the stack must hold them.
-_DEEPEST = 300
-
 
 class Annotations:
     def __init__(self, records: Records, pool: Constants, literals: Literals) -> None:
         self.records = records
         self.pool = pool
         self.literals = literals
-        self.depth_limit = min(int(ANNOTATION_DEPTH.value), _DEEPEST)
+        self.depth_limit = min(int(ANNOTATION_DEPTH.value), DEEPEST_VALUE)
 
     def attribute(self, name: int, position: int) -> int:
         """Read the attribute if it is one that holds annotations."""
