@@ -118,11 +118,14 @@ class AllOrNone(build_ext):
 # A Python module is compiled when a .pxd file beside it gives its C types.
 package = Path("jarlab")
 sources = [*(types.with_suffix(".py") for types in package.rglob("*.pxd")), *package.rglob("*.pyx")]
+# These come last on the command line, so a level that the user has chosen is repeated after them.
+levels = [flag for flag in os.environ.get("CFLAGS", "").split() if flag.startswith("-O")]
+flags = [] if sys.platform == "win32" else ["-O3", "-g0", *levels]
 extensions = [
     Extension(
         ".".join(source.with_suffix("").parts),
         [source.as_posix()],
-        extra_compile_args=[] if sys.platform == "win32" else ["-O3", "-g0"],
+        extra_compile_args=flags,
     )
     for source in sorted(sources)
 ]

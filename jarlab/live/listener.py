@@ -20,6 +20,7 @@ from jarlab.errors import JarlabError
 from jarlab.live import service, wire
 from jarlab.live.agents import agents
 from jarlab.live.records import Record
+from jarlab.ops import notebook
 from jarlab.paging import Data
 
 _GREETING_SECONDS = 10
@@ -166,6 +167,8 @@ class Listener:
 def _result(request: Data, channel: wire.Channel, cancel: threading.Event) -> Any:
     if "tool" in request or "resource" in request:
         return agents._serve(request, channel, cancel)
+    if "claim" in request:
+        return {"cell": notebook.claim(request["claim"], request["notebook"])}
     if "restrict" in request:
         agents._restrict(request["restrict"])
     held = service.answer(request)

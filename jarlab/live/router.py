@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Container, Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -38,10 +38,10 @@ class Router:
     """An agent stays with the holder of its workspace, so that no edit lands elsewhere by surprise."""
 
     def __init__(
-        self, *, kernel: str | None = None, headless: bool = False, among: Container[str] | None = None
+        self, *, kernel: str | None = None, headless: bool = False, among: Callable[[str], bool] | None = None
     ) -> None:
-        """`among` holds the ids of the only kernels that may be joined."""
-        self._wanted, self._among = kernel, () if headless else among
+        """`among` tells by a kernel's id whether it may be joined."""
+        self._wanted, self._headless, self._among = kernel, headless, among
         self._here = Here()
         self._home: Holder | None = None
         self._kernels: dict[str, Kernel] = {}
@@ -85,12 +85,12 @@ class Router:
 
     def announced(self) -> list[Kernel]:
         """The kernels that have a record, without asking any of them."""
-        announced = records.announced(Path.cwd())
+        announced = [] if self._headless else records.announced(Path.cwd())
         found = []
         for record in announced:
             if self._wanted and not record.is_named(self._wanted):
                 continue
-            if self._among is not None and record.kernel not in self._among:
+            if self._among and not self._among(record.kernel):
                 continue
             if record.is_stale():
                 record.remove()

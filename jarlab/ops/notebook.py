@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import os
 import re
-import threading
 import time
-from typing import TYPE_CHECKING, Any, Literal
+from contextlib import suppress
+from queue import Empty, SimpleQueue
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from jarlab import progress
 from jarlab.errors import InvalidParams, JarlabError
@@ -17,7 +19,7 @@ if TYPE_CHECKING:
 
 _COMM_TARGET = "jarlab.cells"
 _COMM_VERSION = 1
-_ANSWER_SECONDS = 5
+_ANSWER_SECONDS = 8
 _SQL_SECONDS = 30
 # A fenced block, a code span, or what would open an HTML tag or an image outside both.
 _MARKUP = re.compile(r"(?ms)^```\w*\n.*?^```|(?<![`\\])`[^`\n|]+`(?!`)|(?P<opener><(?=\S)|!(?=\[))")
@@ -25,6 +27,14 @@ _MARKUP = re.compile(r"(?ms)^```\w*\n.*?^```|(?<![`\\])`[^`\n|]+`(?!`)|(?P<opene
 
 class NoNotebook(JarlabError):
     code = "NO_NOTEBOOK"
+
+
+class _Offer(NamedTuple):
+    cell: Data
+    taker: SimpleQueue[str]
+
+
+_offers: dict[str, _Offer] = {}
 
 
 @operation(group="notebook", title="Show the analyst", effect=Effect.NAVIGATES)
@@ -67,14 +77,14 @@ def add_cell(caller: Caller, source: str, kind: Literal["code", "markdown"] = "c
     if not progress.in_kernel():
         raise NoNotebook("No notebook is attached, so there is nowhere to add a cell.", advice)
     text = plain(source if kind == "code" else _without_embeds(source))
-    answer = _ask_extension({"source": text, "kind": kind, "agent": plain(caller.name)})
-    if answer is None:
+    notebook = _offer({"source": text, "kind": kind, "agent": plain(caller.name)})
+    if notebook is None:
         raise NoNotebook(
             "No cell was added. That takes a notebook which is open in JupyterLab or Notebook 7, with "
             "jarlab's extension, and none answered for this kernel.",
             advice,
         )
-    return {"notebook": answer.get("notebook"), "run": False}
+    return {"notebook": notebook, "run": False}
 
 
 def _without_embeds(markdown: str) -> str:
@@ -82,29 +92,33 @@ def _without_embeds(markdown: str) -> str:
     return _MARKUP.sub(lambda found: f"&#{ord(found[0])};" if found["opener"] else found[0], markdown)
 
 
-def _ask_extension(cell: Data) -> Data | None:
-    """The cell goes out only once a page has answered, so none can arrive after a reported failure."""
+def claim(offer_id: str, notebook: str) -> Data | None:
+    """The cell, for the first page that asks while it is on offer."""
+    offer = _offers.pop(offer_id, None)
+    if offer is None:
+        return None
+    offer.taker.put(notebook)
+    return offer.cell
+
+
+def _offer(cell: Data) -> str | None:
+    """The notebook that took the cell. None can take it after this has given up.
+
+    A comm only tells the page. It claims the cell over the link, since a comm's reply would wait for the
+    running cell.
+    """
     import comm
 
-    answers: list[Data] = []
-    arrived = threading.Event()
-
-    def receive(message: dict[str, Any]) -> None:
-        answers.append(message["content"]["data"])
-        arrived.set()
-
-    # Built shut, so that the handler is in place before an answer can come.
-    channel = comm.create_comm(target_name=_COMM_TARGET, primary=False)
-    channel.on_msg(receive)
-    channel.open({"version": _COMM_VERSION})
+    offer_id, offer = os.urandom(16).hex(), _Offer(cell, SimpleQueue())
+    _offers[offer_id] = offer
+    notice = comm.create_comm(target_name=_COMM_TARGET, data={"version": _COMM_VERSION, "offer": offer_id})
     try:
         deadline = time.monotonic() + _ANSWER_SECONDS
-        while not arrived.wait(0.05) and time.monotonic() < deadline:
+        while time.monotonic() < deadline:
             progress.check_cancelled()
-        if not answers:
-            return None
-        progress.check_cancelled()
-        channel.send(cell)
-        return answers[0]
+            with suppress(Empty):
+                return offer.taker.get(timeout=0.05)
     finally:
-        channel.close()
+        is_unclaimed = _offers.pop(offer_id, None) is not None
+        notice.close()
+    return None if is_unclaimed else offer.taker.get()

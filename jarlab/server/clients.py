@@ -56,7 +56,7 @@ class RemoteClients:
     def __call__(self, context: Context) -> Client:
         session = context.request.headers.get("mcp-session-id") if context.request else None
         key = ("session", session) if session else ("name", client_name(context))
-        client = self._known[key] = self._known.pop(key, None) or self._new()
+        client = self._known[key] = self._known.pop(key) if key in self._known else self._new()
         if len(self._known) > _MOST_REMOTE_CLIENTS:
             self._known.pop(next(iter(self._known))).router.close()
         return client

@@ -1,4 +1,4 @@
-"""The Jupyter server extension: MCP at `jarlab/mcp`, and what the side panel shows at `jarlab/kernels`."""
+"""The Jupyter server extension: MCP at `jarlab/mcp`, and the JupyterLab extension's way to the kernels."""
 
 from __future__ import annotations
 
@@ -32,6 +32,34 @@ class _Handler(APIHandler):
 
     def initialize(self, extension: Extension) -> None:
         self.extension = extension
+
+    def _texts(self, *names: str) -> list[str]:
+        body = self.get_json_body()
+        if not isinstance(body, dict) or not all(isinstance(body.get(name), str) for name in names):
+            raise web.HTTPError(400, f"The body must be a JSON object with {', '.join(names)}.")
+        return [body[name] for name in names]
+
+    async def _relay(self, kernel: str, request: Data) -> None:
+        answers = await asyncio.to_thread(self._ask_kernels, request, kernel)
+        if not answers:
+            raise web.HTTPError(404, "No such kernel is sharing its workspaces.")
+        if answers[0].keys() == {"id"}:
+            raise web.HTTPError(503, "The kernel is too busy to answer.")
+        await self.finish(json.dumps(answers[0]))
+
+    def _ask_kernels(self, request: Data, only: str | None = None) -> list[Data]:
+        rows = []
+        with closing(self.extension.router()) as router:
+            for kernel in router.announced():
+                if only not in (None, kernel.record.kernel):
+                    continue
+                try:
+                    rows.append({"id": kernel.record.kernel, **kernel.ask(request, seconds=_ANSWER_SECONDS)})
+                except Timeout:
+                    rows.append({"id": kernel.record.kernel})
+                except JarlabError:
+                    continue
+        return sorted(rows, key=lambda row: row["id"])
 
 
 class McpHandler(_Handler):
@@ -73,30 +101,19 @@ class KernelsHandler(_Handler):
     @authorized(action="execute")
     async def post(self) -> None:
         """Restrict one kernel's agents, also while it runs a cell. Only code in the kernel lifts that."""
-        body = self.get_json_body()
-        if not isinstance(body, dict) or body.get("mode") not in ("read-only", "paused"):
+        kernel, mode = self._texts("kernel", "mode")
+        if mode not in ("read-only", "paused"):
             raise web.HTTPError(400, "mode must be read-only or paused.")
-        request = {"status": True, "restrict": body["mode"]}
-        kernels = await asyncio.to_thread(self._ask_kernels, request, str(body.get("kernel")))
-        if not kernels:
-            raise web.HTTPError(404, "No such kernel is sharing its workspaces.")
-        if "mode" not in kernels[0]:
-            raise web.HTTPError(503, "The kernel is too busy to answer.")
-        await self.finish(json.dumps(kernels[0]))
+        await self._relay(kernel, {"status": True, "restrict": mode})
 
-    def _ask_kernels(self, request: Data, only: str | None = None) -> list[Data]:
-        rows = []
-        with closing(self.extension.router()) as router:
-            for kernel in router.announced():
-                if only not in (None, kernel.record.kernel):
-                    continue
-                try:
-                    rows.append({"id": kernel.record.kernel, **kernel.ask(request, seconds=_ANSWER_SECONDS)})
-                except Timeout:
-                    rows.append({"id": kernel.record.kernel})
-                except JarlabError:
-                    continue
-        return sorted(rows, key=lambda row: row["id"])
+
+class CellsHandler(_Handler):
+    @web.authenticated
+    @authorized(action="execute")
+    async def post(self) -> None:
+        """Claim the cell that a kernel has offered to a notebook."""
+        kernel, offer, notebook = self._texts("kernel", "offer", "notebook")
+        await self._relay(kernel, {"claim": offer, "notebook": notebook})
 
 
 class Extension(ExtensionApp):
@@ -105,14 +122,15 @@ class Extension(ExtensionApp):
 
     def initialize_handlers(self) -> None:
         options: dict[str, Any] = {"extension": self}
-        self.handlers = [("/jarlab/mcp/?", McpHandler, options), ("/jarlab/kernels", KernelsHandler, options)]
+        routes = {"mcp/?": McpHandler, "kernels": KernelsHandler, "cells": CellsHandler}
+        self.handlers = [(f"/jarlab/{path}", handler, options) for path, handler in routes.items()]
 
     def router(self) -> Router:
         """Jupyter's authentication is for this server's kernels, so no others are offered."""
         from jarlab.live.router import Router
 
         assert self.serverapp is not None
-        return Router(among=self.serverapp.kernel_manager)
+        return Router(among=self.serverapp.kernel_manager.__contains__)
 
     async def endpoint(self) -> Endpoint:
         """The SDK takes a second to import, which a server that no agent calls is spared."""

@@ -37,7 +37,7 @@ class Feed(AnyWidget):
     def close(self) -> None:
         for stop in self._stops.values():
             stop()
-        super().close()  # type: ignore[no-untyped-call]
+        super().close()
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
         data, metadata = super()._repr_mimebundle_(**options) or ({}, {})
@@ -77,7 +77,7 @@ class Feed(AnyWidget):
         with self._turn:
             calls = agents._latest()
             standing = self._standing_edits(calls)
-            states = {
+            states: dict[int, tuple[str, str | None]] = {
                 call.id: (call.status, _edit_state(call, standing))
                 for call in calls
                 if call.id >= self._first

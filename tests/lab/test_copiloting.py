@@ -172,7 +172,8 @@ def busy_cell(server, page):
     flag.touch()
     page.evaluate(
         """(code) => new Promise((resolve) => {
-            const future = jupyterapp.shell.currentWidget.sessionContext.session.kernel.requestExecute({code});
+            const {kernel} = jupyterapp.shell.currentWidget.sessionContext.session;
+            const future = kernel.requestExecute({code});
             future.onIOPub = (message) => message.content.text && resolve();
         })""",
         "import os, time\nprint('busy', flush=True)\nwhile os.path.exists('busy'): time.sleep(0.01)",

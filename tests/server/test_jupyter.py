@@ -76,6 +76,7 @@ def test_a_request_without_the_token_is_refused(server, path, token):
     for method in ("GET", "POST"):
         assert request(server, method, path, token, json=HELLO).status_code == 403
         assert request(server, method, path, token, json=HELLO, **forged).status_code == 403
+    assert request(server, "POST", "jarlab/cells", token, json={}, **forged).status_code == 403
     assert request(server, "DELETE", "jarlab/mcp", token, **forged).status_code == 403
     assert "serverInfo" in request(server, "POST", "jarlab/mcp", json=HELLO).text
 

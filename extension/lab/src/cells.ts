@@ -1,24 +1,23 @@
 /** Cells that an agent adds, and those that the analyst takes from the feed. None is ever run here. */
 import type { NotebookPanel } from "@jupyterlab/notebook";
-import { CommsOverSubshells, type Kernel } from "@jupyterlab/services";
 import { INSERT_CELL } from "../../src/notebook";
+import { claim, type NewCell } from "./server";
 
 const COMM_TARGET = "jarlab.cells";
 const COMM_VERSION = 1;
-const SUBSHELL_MS = 2000;
 const MARK = "jarlab";
 
-interface NewCell {
-  source: string;
-  kind: "code" | "markdown";
-  agent?: string;
-}
-
 export function serveCells(panel: NotebookPanel): void {
+  const { context } = panel;
   const listen = () => {
-    const kernel = panel.sessionContext.session?.kernel;
-    kernel?.registerCommTarget(COMM_TARGET, (comm, opening) => {
-      if (opening.content.data.version === COMM_VERSION) void accept(panel, comm);
+    const kernel = context.sessionContext.session?.kernel;
+    kernel?.registerCommTarget(COMM_TARGET, (_comm, opening) => {
+      const { version, offer } = opening.content.data;
+      if (version !== COMM_VERSION || context.isDisposed || context.model.readOnly) return;
+      void claim(kernel, String(offer), context.path).then(({ cell }) => {
+        // At the end: below the cursor, it would be next in line for an analyst who is pressing Shift+Enter.
+        if (cell) insert(panel, context.model.cells.length, cell);
+      });
     });
   };
   panel.sessionContext.kernelChanged.connect(listen, panel);
@@ -37,24 +36,6 @@ export function serveCells(panel: NotebookPanel): void {
 
   panel.content.modelContentChanged.connect(() => showMarks(panel), panel);
   void panel.revealed.then(() => showMarks(panel));
-}
-
-async function accept(panel: NotebookPanel, comm: Kernel.IComm): Promise<void> {
-  // Of several views of one notebook, the one that took the kernel last may have been closed since.
-  const model = panel.context.model;
-  if (panel.context.isDisposed || model.readOnly) return;
-  comm.onMsg = (message) => {
-    const cell = message.content.data as unknown as NewCell;
-    // At the end: below the cursor, it would be next in line for an analyst who is pressing Shift+Enter.
-    insert(panel, model.cells.length, cell);
-  };
-  // On a subshell the answer does not queue behind a running cell. An older kernel never starts one.
-  comm.commsOverSubshells = CommsOverSubshells.PerCommTarget;
-  const patience = new Promise((resolve) => setTimeout(resolve, SUBSHELL_MS));
-  await Promise.race([(comm as { subshellStarted?: Promise<void> }).subshellStarted, patience]).catch(
-    () => {},
-  );
-  if (!comm.isDisposed) comm.send({ notebook: panel.context.path });
 }
 
 function insert(panel: NotebookPanel, index: number, { source, kind, agent }: NewCell): void {

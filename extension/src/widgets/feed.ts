@@ -1,10 +1,12 @@
 /** The live list of agents' calls, newest first. */
 
+import type { Channel } from "../channel";
 import { button, h } from "../dom";
 import feedStyle from "../feed.css";
 import { type Mode, ModeSwitch } from "../modes";
 import modesStyle from "../modes.css";
 import { askNotebook, INSERT_CELL, RESTRICT_AGENTS } from "../notebook";
+import { channelOf, type Model } from "../viewer";
 
 interface Call {
   id: number;
@@ -21,16 +23,12 @@ interface Call {
 type Update = { mode: Mode; agents: string[]; oldest: number | null; calls: Call[] };
 type Reply = { view: string; problem?: string; cell?: string };
 
-interface Model {
-  send(message: object): void;
-  on(event: string, callback: (message: Update | Reply) => void): void;
-}
-
 const PATIENCE_MS = 1500;
 const MARKS = { running: "…", done: "✓", failed: "✕", refused: "⊘", cancelled: "–" };
 
 class Feed {
   readonly element: HTMLElement;
+  readonly dispose: () => void;
   private readonly view = Math.random().toString(36).slice(2);
   private readonly rows = new Map<number, HTMLLIElement>();
   private readonly modes = new ModeSwitch((mode) => {
@@ -44,7 +42,7 @@ class Feed {
   private readonly earlier = button("Show earlier calls", () => this.send({ before: this.earliest }));
   private patience?: number;
 
-  constructor(private readonly model: Model) {
+  constructor(private readonly channel: Channel) {
     this.earlier.hidden = true;
     this.element = h(
       "section",
@@ -53,9 +51,14 @@ class Feed {
       this.notice,
       h("div", { class: "calls" }, this.empty, this.list, this.earlier),
     );
-    model.on("msg:custom", (message) => ("view" in message ? this.answered(message) : this.update(message)));
-    for (const event of ["comm_live_update", "comm:close"])
-      model.on(event, () => this.send({ before: null }));
+    this.dispose = channel.listen(
+      (untyped) => {
+        const message = untyped as Update | Reply;
+        if ("view" in message) this.answered(message);
+        else this.update(message);
+      },
+      () => this.gone(),
+    );
     this.send({ before: null });
   }
 
@@ -70,7 +73,7 @@ class Feed {
       this.notice.textContent = "Waiting for the kernel. Is a cell running?";
     }, PATIENCE_MS);
     try {
-      this.model.send({ view: this.view, ...message });
+      this.channel.send({ view: this.view, ...message });
     } catch {
       this.gone();
     }
@@ -156,12 +159,14 @@ function took({ seconds }: Call): string {
   return value < 1 ? `${Math.max(1, Math.round(value * 1000))} ms` : `${value.toFixed(1)} s`;
 }
 
-function render({ model, el }: { model: Model; el: HTMLElement }): void {
+function render({ model, el }: { model: Model; el: HTMLElement }): () => void {
+  const feed = new Feed(channelOf(model));
   const host = h("div");
   // Jupyter's own shortcuts would take Enter and Space from the buttons.
   host.dataset.lmSuppressShortcuts = "true";
-  host.attachShadow({ mode: "open" }).append(h("style", {}, modesStyle + feedStyle), new Feed(model).element);
+  host.attachShadow({ mode: "open" }).append(h("style", {}, modesStyle + feedStyle), feed.element);
   el.append(host);
+  return feed.dispose;
 }
 
 export default { render };
