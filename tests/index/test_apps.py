@@ -187,3 +187,20 @@ def test_bent_zip_headers(tmp_path, compression, field, value):
     ws = jarlab.open(tmp_path / "app.apk")
     assert ws.classes.name.tolist() == ["a.Main"]
     assert problems(ws) == [("classes.dex", "BAD_HEADER")]
+
+
+@pytest.mark.parametrize("method", [zipfile.ZIP_STORED, 0x6B1D])
+@pytest.mark.parametrize("size", [0, 40, 1000, 0xFFFFFFF0])
+def test_a_stored_entry_is_read_by_its_inflated_size(tmp_path, method, size):
+    def bent(name, content):
+        data = bytearray(make_jar(io.BytesIO(), {name: content}, zipfile.ZIP_STORED).getvalue())
+        for header in (0, data.rindex(b"PK\1\2") + 2):
+            struct.pack_into("<H", data, header + 8, method)
+            struct.pack_into("<I", data, header + 18, size)
+        return bytes(data)
+
+    (tmp_path / "set.zip").write_bytes(bent("base.apk", bent("classes.dex", dex("Main"))))
+    with jarlab.open(tmp_path / "set.zip") as ws:
+        assert ws.classes.name.tolist() == ["a.Main"]
+        assert ws.read("classes.dex") == dex("Main")
+        assert sorted(problems(ws)) == [("base.apk", "BAD_HEADER"), ("classes.dex", "BAD_HEADER")]

@@ -33,14 +33,10 @@ class Zip(Container):
 
     def read(self, index: int) -> bytes:
         record, name = self.records[index], self.names[index]
-        settings.ENTRY_SIZE.check(max(record.size, record.compressed_size), name)
-        start = self.data_offset(index)
-        packed = self.blob.read(start, record.compressed_size)
-        data = packed if record.method == STORED else _inflate(packed, record.size, name)
-        if data is None and record.method != DEFLATED:
-            # Android takes an unknown method for "stored", and then trusts the inflated size.
-            data = self.blob.read(start, record.size)
-        if data is not None and deflate.crc32(data) == record.crc:
+        data, is_intact = self._unpack(index)
+        if data is not None and is_intact:
+            if record.method == STORED and len(data) != record.compressed_size:
+                self._report(name, "BAD_HEADER", "Read in spite of a false compressed size.")
             if record.flags & ENCRYPTED_FLAG:
                 self._report(name, "BAD_HEADER", "Flagged as encrypted, but it is not.")
             if record.method not in (STORED, DEFLATED):
@@ -58,6 +54,22 @@ class Zip(Container):
         self._report(name, "BAD_CRC", "The checksum is wrong; it was read anyway, as the JVM does.")
         return data
 
+    def _unpack(self, index: int) -> tuple[bytes | None, bool]:
+        """The entry's bytes if there are any, and whether they have the checksum."""
+        record, name = self.records[index], self.names[index]
+        settings.ENTRY_SIZE.check(record.size, name)
+        start = self.data_offset(index)
+        if record.method != DEFLATED:
+            # Android takes an unknown method for "stored", and reads a stored entry by its inflated size.
+            # The JVM goes by the compressed size. The checksum tells which the entry was made for.
+            plain = self.blob.read(start, record.size)
+            if deflate.crc32(plain) == record.crc:
+                return plain, True
+        settings.ENTRY_SIZE.check(record.compressed_size, name)
+        packed = self.blob.read(start, record.compressed_size)
+        data = packed if record.method == STORED else _inflate(packed, record.size, name)
+        return data, data is not None and deflate.crc32(data) == record.crc
+
     def data_offset(self, index: int) -> int:
         """Where the entry's compressed bytes start."""
         offset = self.records[index].offset
@@ -69,7 +81,8 @@ class Zip(Container):
 
     def open(self, index: int) -> Blob:
         record = self.records[index]
-        if record.method == STORED and not record.flags & ENCRYPTED_FLAG:
+        is_plain = record.method == STORED and record.size == record.compressed_size
+        if is_plain and not record.flags & ENCRYPTED_FLAG:
             return SliceBlob(self.blob, self.data_offset(index), record.compressed_size)
         return super().open(index)
 
