@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import cache
 
 from jarlab.analysis.hierarchy import hierarchy
 from jarlab.formats.access import ABSTRACT, FINAL, NATIVE, PRIVATE, PROTECTED, PUBLIC, STATIC, VARARGS
@@ -16,9 +17,9 @@ _POLYMORPHIC_OWNERS = ("java.lang.invoke.MethodHandle", "java.lang.invoke.VarHan
 
 class Dispatch:
     def __init__(self, snapshot: Snapshot) -> None:
-        self._declaration = snapshot.declaration
-        self._listed = snapshot.facts.class_rows
         self._hierarchy = hierarchy(snapshot)
+        self._declaration = self._hierarchy.declaration
+        self._is_own = cache(self._hierarchy.is_own)
         self._selected: dict[tuple[str, Signature, str | None], str | None] = {}
 
     def access(self, method: Symbol) -> int:
@@ -52,7 +53,7 @@ class Dispatch:
         signature = named[1:]
         limited_by = None if resolved is None or flags & (PUBLIC | PROTECTED) else resolved.owner
         owners: dict[str | None, None] = {}
-        for receiver in self._hierarchy.subtypes(named.owner):
+        for receiver in filter(self._is_own, self._hierarchy.subtypes(named.owner)):
             key = receiver, signature, limited_by
             if key not in self._selected:
                 self._selected[key] = self._select(*key)
@@ -65,7 +66,7 @@ class Dispatch:
 
     def _matters(self, owner: str, named_owner: str) -> bool:
         """One library's overrides of another's methods are left out: the listed classes add nothing there."""
-        return owner in self._listed or not (
+        return self._is_own(owner) or not (
             named_owner == OBJECT or named_owner in self._hierarchy.supertypes(owner)
         )
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Literal
 
 from jarlab.formats.access import INTERFACE
 from jarlab.index.declaration import Declaration
+from jarlab.index.platform import behind_stub, is_stub
 from jarlab.index.snapshot import Snapshot
 
 if TYPE_CHECKING:
@@ -29,6 +30,21 @@ class Hierarchy:
         self._chains: dict[str, list[Declaration]] = {}
         self._supertypes: dict[str, list[str]] = {}
         self._subtypes: dict[str, list[str]] = {}
+        self._behind_stubs: dict[str, Declaration] = {}
+
+    def declaration(self, name: str) -> Declaration | None:
+        """Of the class that code links to, which is Android's where an app has a stub of it."""
+        declared = self._snapshot.declaration(name)
+        if declared is None or not is_stub(declared):
+            return declared
+        if name not in self._behind_stubs:
+            self._behind_stubs[name] = behind_stub(self._snapshot, declared)
+        return self._behind_stubs[name]
+
+    def is_own(self, name: str) -> bool:
+        """Whether the class is listed, and more than a stub."""
+        declared = self._snapshot.declaration(name) if name in self._listed_parents else None
+        return declared is not None and not is_stub(declared)
 
     def parents(self, name: str) -> list[Link]:
         """The direct supertypes, as Java declares them: an interface extends others, and not Object."""
@@ -59,7 +75,7 @@ class Hierarchy:
         if name not in self._chains:
             found: dict[str, Declaration] = {}
             current: str | None = name
-            while current and current not in found and (declared := self._snapshot.declaration(current)):
+            while current and current not in found and (declared := self.declaration(current)):
                 found[current], current = declared, declared.superclass
             self._chains[name] = list(found.values())
         return self._chains[name]

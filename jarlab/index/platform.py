@@ -7,12 +7,14 @@ import re
 import threading
 import warnings
 from contextlib import suppress
+from itertools import filterfalse
 from pathlib import Path
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 from jarlab import settings
 from jarlab.errors import BadArchive, BadClass, FileNotFound, WriteFailed
+from jarlab.formats.access import SYNTHETIC
 from jarlab.formats.containers import Container
 from jarlab.formats.containers.blob import FileBlob
 from jarlab.formats.containers.detect import open_container
@@ -60,6 +62,23 @@ def android_declaration(snapshot: Snapshot, name: str) -> Declaration | None:
     return android.declaration(name)
 
 
+def is_stub(declared: Declaration) -> bool:
+    """Whether it is one of the empty classes that D8 and R8 add in place of those that old devices lack."""
+    return (
+        bool(declared.access & SYNTHETIC and _ONLY_ANDROID.match(declared.name))
+        and not declared.fields
+        and all(name == "<clinit>" for name, _ in declared.methods)
+    )
+
+
+def behind_stub(snapshot: Snapshot, stub: Declaration) -> Declaration:
+    """Android's own class, which a device that has it loads instead. The stub where that is unknown."""
+    if location := snapshot.locate_library(stub.name):
+        with suppress(BadArchive, BadClass):
+            return read_declaration(location.read())
+    return android_declaration(snapshot, stub.name) or stub
+
+
 def platform_notice(snapshot: Snapshot) -> str | None:
     """For a result that needs Android's classes: what it must add if they cannot be had."""
     if not snapshot.is_android:
@@ -82,9 +101,16 @@ def _image_for(*environment: str | None) -> JImage:
 
 
 def _referenced(snapshot: Snapshot) -> set[str]:
-    """The classes that the code names and does not define."""
+    """The classes that the code names and does not define, or defines only as stubs."""
     facts = snapshot.facts
-    return snapshot.cached("undefined classes", lambda: {*facts.referenced_classes()} - {*facts.class_names})
+
+    def is_defined(name: str) -> bool:
+        row = facts.class_rows.get(name)
+        return row is not None and not (_ONLY_ANDROID.match(name) and is_stub(facts.declaration(row)))
+
+    return snapshot.cached(
+        "undefined classes", lambda: {*filterfalse(is_defined, facts.referenced_classes())}
+    )
 
 
 def _android() -> _Android:

@@ -114,3 +114,17 @@ def test_the_newest_platform_of_an_sdk_is_used(dex, requests, monkeypatch, tmp_p
     with jarlab.open(dex) as ws:
         assert ws.inheritance_graph().has_edge("android.app.Activity", "android.app.Base")
     assert requests == []
+
+
+def test_calls_link_to_android_and_not_to_the_stub_that_d8_adds(tmp_path):
+    stub = (
+        ".class public synthetic Landroid/app/LocaleManager;\n.super Ljava/lang/Object;\n"
+        ".method static constructor <clinit>()V\n.registers 0\nreturn-void\n.end method"
+    )
+    calling = "const v0, 0\ninvoke-virtual {v0}, "
+    calling += "Landroid/app/LocaleManager;->getSystemLocales()Landroid/os/LocaleList;"
+    (tmp_path / "a.dex").write_bytes(assemble([stub, simple_class("a.Main", calling)]))
+    with jarlab.open(tmp_path / "a.dex") as ws:
+        [(_, callee, edge)] = ws.call_graph().edges(data=True)
+        assert edge["via"] == ("direct",) and not ws.call_graph().nodes[callee]["loaded"]
+        assert "android.app.LocaleManager" in set(ws.classes.name)
