@@ -30,7 +30,10 @@ _TIMED = """async ([act, done]) => {
     kernel.anyMessage.connect(count);
     const started = performance.now();
     new Function("$", act)($);
-    do await frame(); while (!isDone($));
+    do {
+        await frame();
+        if (performance.now() - started > 120000) throw new Error(`Never true: ${done}`);
+    } while (!isDone($));
     await new Promise((painted) => setTimeout(painted));
     const milliseconds = performance.now() - started;
     kernel.anyMessage.disconnect(count);
@@ -76,7 +79,7 @@ def turn(page, number):
 
 def explorer(server, browser, jar):
     """The page, and the figures of its first paint."""
-    opening = f"import jarlab; ws = jarlab.open({str(jar)!r}); ws.arrow('classes'); ws.arrow('calls');"
+    opening = f"import jarlab; ws = jarlab.open({str(jar)!r}); ws.arrow('classes'); ws.arrow('type_refs');"
     page = server.open_notebook(browser, ["jarlab.view(ws)"])
     in_kernel(page, opening)
     run = "jupyterapp.commands.execute('notebook:run-all-cells')"
@@ -102,12 +105,12 @@ def main():
 
             page.get_by_role("tab", name="Tables").click()
             page.locator(".table[aria-busy=false] td").first.wait_for()
-            page.get_by_role("combobox", name="Table").select_option("calls")
-            page.get_by_role("button", name="callee_name").click()
+            page.get_by_role("combobox", name="Table").select_option("type_refs")
+            page.get_by_role("button", name="type", exact=True).click()
             page.locator("th[aria-sort]").wait_for()
             size = page.locator(".table [role=status]").inner_text()
             rows(
-                f"A page of `calls`, {size}, sorted", [turn(page, n) for n in range(1000, 20_000, 1000)], 100
+                f"A page of `type_refs`, {size}, sorted", [turn(page, n) for n in range(100, 2000, 100)], 100
             )
             page.context.close()
             server.end_kernels()

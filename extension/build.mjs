@@ -17,6 +17,17 @@ const styleSheets = {
   },
 };
 
+/** dagre's licence asks to go with every copy. esbuild keeps a comment that starts with "!". */
+const licence = {
+  name: "licence",
+  setup(bundler) {
+    bundler.onLoad({ filter: /dagre\.esm\.js$/ }, async (file) => {
+      const text = await readFile(path("node_modules/@dagrejs/dagre/LICENSE"), "utf8");
+      return { contents: `/*! dagre and graphlib\n${text}*/\n${await readFile(file.path, "utf8")}` };
+    });
+  },
+};
+
 await build({
   entryPoints: readdirSync(path("src/widgets")).map((name) => path(`src/widgets/${name}`)),
   outdir: path("../jarlab/viewers/static"),
@@ -24,6 +35,6 @@ await build({
   minify: true,
   format: "esm",
   target: "es2022",
-  plugins: [styleSheets],
+  plugins: [styleSheets, licence],
   logLevel: "warning",
 });

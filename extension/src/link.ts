@@ -20,7 +20,12 @@ export interface PaneMessage {
   drawing?: unknown;
 }
 
-type Message = Partial<PaneMessage> & { reply?: string; result?: unknown; gone?: string };
+interface Message extends Partial<Omit<PaneMessage, "busy">> {
+  busy?: Record<string, string>;
+  reply?: string;
+  result?: unknown;
+  gone?: string;
+}
 
 interface Listener {
   onPane(message: PaneMessage): void;
@@ -69,6 +74,7 @@ export class Link {
   }
 
   private receive(message: Message): void {
+    for (const [pane, busy] of Object.entries(message.busy ?? {})) this.listener.onPane({ pane, busy });
     if (message.gone) this.end(message.gone);
     else if (message.pane) this.listener.onPane(message as PaneMessage);
     else if (message.reply) {

@@ -2,13 +2,15 @@ import { h, onKeys } from "./dom";
 import type { Drawing, Rows } from "./link";
 import type { Shell } from "./shell";
 
-const MARGIN = 10;
-const READ_BEHIND = 40;
+const MARGIN = 6;
+const READ_BEHIND = 20;
 
 interface Options<Row> {
   role: string;
   label: string;
   rowHeight: number;
+  /** After a jump, at least this share of the list's height lies below the row. */
+  roomBelow?: number;
   render(row: Row, index: number): HTMLElement;
   /** The cursor's row has changed, or was drawn anew. */
   onCursor?(element: HTMLElement): void;
@@ -35,7 +37,14 @@ export class LongList<Row> {
     const style = `--row:${rowHeight}px`;
     this.element = h("div", { class: "list", tabindex: 0, role, "aria-label": label, style }, this.extent);
     this.element.addEventListener("scroll", () => this.paint());
-    shell.onResize(this.element, () => this.paint());
+    let height = 0;
+    shell.onResize(this.element, () => {
+      // A drawer that opens must not cover the row that it was opened for.
+      const below = this.cursor * rowHeight - this.element.scrollTop;
+      if (below >= 0 && below < height && this.element.clientHeight < height) this.wanted ??= this.cursor;
+      height = this.element.clientHeight;
+      this.paint();
+    });
     const page = () => Math.floor(this.element.clientHeight / rowHeight) - 1;
     onKeys(this.element, {
       ArrowDown: () => this.moveTo(this.cursor + 1),
@@ -84,11 +93,11 @@ export class LongList<Row> {
 
   private paint(): void {
     const { element } = this;
-    const { rowHeight } = this.options;
+    const { rowHeight, roomBelow = 0 } = this.options;
     if (!element.clientHeight) return;
     if (this.wanted !== null) {
       const below = this.wanted * rowHeight - element.scrollTop;
-      if (below < 0 || below > element.clientHeight - 4 * rowHeight) {
+      if (below < 0 || below > element.clientHeight * (1 - roomBelow) - rowHeight / 2) {
         element.scrollTop = (this.wanted - Math.floor(element.clientHeight / rowHeight / 4)) * rowHeight;
       }
       element.scrollLeft = 0;

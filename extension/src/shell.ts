@@ -1,5 +1,6 @@
 import type { Channel } from "./channel";
 import { button, h, onKeys } from "./dom";
+import { ownName, withoutConstructor, withoutPackages } from "./ids";
 import { Link, type PaneMessage } from "./link";
 import { Prompt } from "./prompt";
 import base from "./styles/base.css";
@@ -16,6 +17,11 @@ export interface Frame {
   selection?: string | null;
   edit?: Said | null;
   canRedo?: boolean;
+}
+
+interface Renamed {
+  notices?: string[];
+  objection?: string;
 }
 
 export interface Part {
@@ -64,7 +70,10 @@ export class Shell {
     this.style(base);
     this.status.append(button("?", () => this.say(HELP, false), "Keys"));
     // In a notebook's command mode, X would cut the cell and D, D delete it.
-    host.dataset.lmSuppressShortcuts = "true";
+    const suppress = (on: boolean) => host.toggleAttribute("data-lm-suppress-shortcuts", on);
+    suppress(true);
+    const isSave = (event: KeyboardEvent) => (event.ctrlKey || event.metaKey) && event.key === "s";
+    host.addEventListener("keydown", (event) => suppress(!isSave(event)), true);
     host.addEventListener("keydown", (event) => event.ctrlKey || event.metaKey || event.stopPropagation());
     onKeys(this.root, {
       u: () => this.step("undo"),
@@ -132,6 +141,20 @@ export class Shell {
     });
   }
 
+  /** With `variable`, the symbol is the method that has it. */
+  rename(symbol: string | Promise<string>, variable?: string): void {
+    const name = variable ?? ownName(String(symbol));
+    let overruled: string | undefined;
+    this.prompt.open(`Rename ${name} to`, name, async (text) => {
+      const subject = variable ? await symbol : withoutConstructor(await symbol);
+      const args = { symbol: subject, name: text, variable, force: text === overruled };
+      const { notices, objection } = await this.link.ask<Renamed>("frame", "rename", args);
+      overruled = text;
+      if (objection) throw new Error(`${objection} Press Enter again to rename all the same.`);
+      if (notices?.length) this.say(notices.join("\n"), false);
+    });
+  }
+
   async copy(text: string | undefined, what: string): Promise<void> {
     if (text === undefined) return;
     try {
@@ -163,23 +186,12 @@ export class Shell {
     this.host.remove();
   }
 
-  private rename(symbol: string): void {
-    // To rename a constructor is to rename its class.
-    const subject = symbol.replace(/\.<init>\([^.]*$/, "");
-    const tail = subject.slice(subject.lastIndexOf(".") + 1);
-    const name = /[(:]/.test(tail) ? tail.replace(/[(:].*/s, "") : tail.replace(/^.+\$(?=.)/s, "");
-    this.prompt.open(`Rename ${name} to`, name, async (text) => {
-      const notices = await this.link.ask<string[]>("frame", "rename", { symbol: subject, name: text });
-      if (notices.length) this.say(notices.join("\n"), false);
-    });
-  }
-
   private comment(symbol: string): void {
     // The field has one line, so a line break shows as a sign that turns back into one.
     const old = this.act<string>("frame", "comment_on", { symbol }).then((text) =>
       text?.replaceAll("\n", "↵"),
     );
-    this.prompt.open(`Comment on ${symbol.replace(/^.*\./s, "").replace(/[(:].*/s, "")}`, old, (text) =>
+    this.prompt.open(`Comment on ${ownName(symbol)}`, old, (text) =>
       this.link.ask("frame", "comment", { symbol, text: text.replaceAll("↵", "\n") }),
     );
   }
@@ -199,7 +211,8 @@ export class Shell {
     );
     this.status.hidden = !frame.name;
     this.selection.textContent = this.selection.title = frame.selection ?? frame.name ?? "";
-    this.edit.textContent = this.edit.title = edit ? `${edit.author}: ${edit.text}` : "";
+    this.edit.title = edit?.text ?? "";
+    this.edit.textContent = edit ? `${edit.author}: ${withoutPackages(edit.text)}` : "";
     this.undo.hidden = !edit;
     this.redo.hidden = !frame.canRedo;
     this.onFrame(frame);

@@ -113,8 +113,10 @@ class Document:
             offsets, styles = [start], [""]
             if end - start <= _MOST_TO_HIGHLIGHT:
                 lexer = get_lexer_by_name(self.code.language)
-                for offset, kind, _ in lexer.get_tokens_unprocessed(self.code[start:end]):
-                    style = _style(kind)
+                for offset, kind, text in lexer.get_tokens_unprocessed(self.code[start:end]):
+                    is_call = self.code.startswith("(", start + offset + len(text))
+                    is_variable = kind is token.Name and not is_call and not text[:1].isupper()
+                    style = "name" if is_variable else _style(kind)
                     if style != styles[-1]:
                         offsets.append(start + offset)
                         styles.append(style)

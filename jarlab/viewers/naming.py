@@ -26,12 +26,18 @@ def label(symbol: Symbol) -> str:
         return symbol.name or simple_name(symbol.owner)
     if symbol.name == "<clinit>":
         return "static {…}"
-    name = simple_name(symbol.owner) if symbol.name == "<init>" else symbol.name
+    name = inner_name(symbol.owner) if symbol.name == "<init>" else symbol.name
     return f"{name}({', '.join(map(short_type, split_method(symbol.descriptor)[0]))})"
 
 
+def inner_name(class_name: str) -> str:
+    """`Bar` for `a.Foo$Bar`. An anonymous class keeps its outer one."""
+    last = simple_name(class_name).rpartition("$")[2]
+    return last if last[:1].isalpha() else simple_name(class_name)
+
+
 def short_type(descriptor: str) -> str:
-    return simple_name(java_type(descriptor))
+    return inner_name(java_type(descriptor))
 
 
 def pin(snapshot: Snapshot, symbol: Symbol) -> Symbol:

@@ -65,6 +65,11 @@ class Pane:
         selected = self._workspace and self._workspace.selection
         return parse(selected) if selected else None
 
+    @property
+    def is_blank(self) -> bool:
+        """Whether it shows nothing, whatever happens to the workspace."""
+        return False
+
     def selected(self) -> None:
         """The selection has changed, or the viewer is new."""
 

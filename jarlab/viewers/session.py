@@ -1,7 +1,7 @@
 """A viewer's half in the kernel. extension/src/shell.ts is the other.
 
 The browser sends `{id, pane, action, arguments}` and gets `{reply, result | error}`. Unasked, it gets
-`{pane, busy}`, then `{pane, drawing | error}`, and at the end `{gone}`.
+`{busy: {pane: activity}}`, then `{pane, drawing | error}`, and at the end `{gone}`.
 """
 
 from __future__ import annotations
@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 
 Message = dict[str, Any]
 
-_WINDOW = 150
+_WINDOW = 80
 _DRAWINGS_AT_ONCE = 3
 
 
@@ -104,8 +104,8 @@ class Session:
 
     def _tell_all(self, tell: Callable[[Pane], None]) -> None:
         for slot in self._slots.values():
-            slot.stale = True
             tell(slot.pane)
+            slot.stale |= not slot.pane.is_blank
 
     def _enqueue(self, job: Callable[[], None]) -> None:
         with self._lock:
@@ -144,7 +144,9 @@ class Session:
         slot = self._slots[pane]
         if name == "attach":
             self._views += 1
-            return self._tell_all(lambda pane: None)
+            for one in self._slots.values():
+                one.stale = True
+            return None
         if name == "detach":
             self._views = max(self._views - 1, 0)
             return None
@@ -161,28 +163,29 @@ class Session:
     def _draw_what_is_stale(self) -> None:
         if not self._views or self._gone:
             return
-        for name, slot in self._slots.items():
-            if slot.stale and self._frame.is_in_sight(name):
-                if slot.pane.cancellable:
-                    slot.cancel.set()
-                    slot.cancel = threading.Event()
-                slot.stale, slot.version = False, slot.version + 1
-                self._send({"pane": name, "busy": slot.pane.activity()})
-                arguments = (name, copy.copy(slot.pane), slot.version, slot.cancel)
-                threading.Thread(
-                    target=self._draw, args=arguments, name="jarlab-drawing", daemon=True
-                ).start()
+        due = {
+            name: slot for name, slot in self._slots.items() if slot.stale and self._frame.is_in_sight(name)
+        }
+        if due:
+            self._send({"busy": {name: slot.pane.activity() for name, slot in due.items()}})
+        for name, slot in due.items():
+            if slot.pane.cancellable:
+                slot.cancel.set()
+                slot.cancel = threading.Event()
+            slot.stale, slot.version = False, slot.version + 1
+            arguments = (name, copy.copy(slot.pane), slot.version, slot.cancel)
+            threading.Thread(target=self._draw, args=arguments, name="jarlab-drawing", daemon=True).start()
 
     def _draw(self, name: str, pane: Pane, version: int, cancel: threading.Event) -> None:
         slot = self._slots[name]
 
-        def send(**message: Any) -> None:
+        def send(message: Message) -> None:
             with self._lock:
                 if version == slot.version:
-                    self._send({"pane": name, **message})
+                    self._send(message)
 
         def report(title: str, done: int, total: int | None) -> None:
-            send(busy=shown(f"{title}: {done:,} of {total:,}" if total else title))
+            send({"busy": {name: shown(f"{title}: {done:,} of {total:,}" if total else title)}})
 
         with slot.turns, watched(report, cancel):
             if version != slot.version:
@@ -190,16 +193,16 @@ class Session:
             try:
                 drawing = pane.draw()
                 jumped = slot.drawn is None or slot.drawn[1].jump != drawing.jump
-                start = max(drawing.focus - _WINDOW // 2, 0) if jumped else slot.start
+                start = max(drawing.focus - _WINDOW // 3, 0) if jumped else slot.start
                 window = _window(version, drawing, start)
             except Exception as error:
-                send(error=_explained(error))
+                send({"pane": name, "error": _explained(error)})
                 return
         with self._lock:
             if version == slot.version:
                 slot.drawn, slot.start = (version, drawing), start
                 place = {"total": drawing.total, "focus": drawing.focus, "jump": drawing.jump}
-                send(drawing={**drawing.data, **place, **window})
+                send({"pane": name, "drawing": {**drawing.data, **place, **window}})
 
 
 def _window(version: int, drawing: Drawing, start: int) -> Message:

@@ -104,7 +104,8 @@ def in_kernel(page, code):
     """Run code in the notebook's kernel, outside any cell. Gives what it printed."""
     reply = page.evaluate(
         """async (code) => {
-            const future = jupyterapp.shell.currentWidget.sessionContext.session.kernel.requestExecute({code});
+            const { kernel } = jupyterapp.shell.currentWidget.sessionContext.session;
+            const future = kernel.requestExecute({code});
             let printed = "";
             future.onIOPub = (message) => { printed += message.content.text ?? "" };
             return {...(await future.done).content, printed};

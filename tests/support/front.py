@@ -59,7 +59,8 @@ class Front:
                 workers[0].join(_PATIENCE)
 
         def drawn():
-            latest = next((one for one in reversed(self.messages) if one.get("pane") == pane), None)
+            own = (one for one in reversed(self.messages) if pane in (one.get("pane"), *one.get("busy", ())))
+            latest = next(own, None)
             return latest and "busy" not in latest and latest
 
         return self.wait(drawn)

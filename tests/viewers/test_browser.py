@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import chromium, command, in_kernel, jupyter, run_all
+from tests.support.browser import chromium, in_kernel, jupyter, run_all
 from tests.support.mcp import open_lab
 from tests.support.programs import make_jar
 from tests.support.shop import make_shop
@@ -103,6 +103,12 @@ def test_analyst_and_agent_from_the_keyboard(notebook, lab):
     press(page, "Enter")
     cursor_on(viewer, "shop.Shop.main([Ljava/lang/String;)V")
 
+    press(page, "f")
+    answer(page, "int sum")
+    press(page, "n")
+    answer(page, "amount")
+    expect(code).to_contain_text("return amount;")
+
     press(page, "2")
     expect(viewer.locator(".node.selected")).to_contain_text("main(String[])")
     press(page, "ArrowRight", "Enter")
@@ -155,7 +161,11 @@ def test_parts_share_the_selection_and_are_saved(notebook, lab):
     assert "Shop" in ElementTree.fromstring(files["SVG"]).itertext()
     assert files["PNG"].startswith(b"\x89PNG")
 
-    command(page, "docmanager:save")
+    graph.get_by_role("application").focus()
+    with page.expect_response(
+        lambda response: response.request.method == "PUT" and "contents/parts" in response.url
+    ):
+        press(page, "ControlOrMeta+s")
     cells = json.loads((lab.cwd / "parts.ipynb").read_text(encoding="utf-8"))["cells"]
     assert all({"text/html", "image/svg+xml"} & set(cell["outputs"][-1]["data"]) for cell in cells[2:6])
 

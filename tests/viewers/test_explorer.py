@@ -198,6 +198,8 @@ def test_show_brings_a_query_and_a_note_that_follow_edits(ws, front):
 
 def test_refusals_are_explained(ws, front):
     assert "net" in front.ask("frame", "rename", symbol=PRICE, name="net")["error"]
+    assert "identifier" in front.act("frame", "rename", symbol=PRICE, name="a b")["objection"]
+    assert ws.history.empty
     assert "cannot draw" in front.ask("code", "draw")["error"]
     show(ws, Showing(sql="select * from clases"))
     assert "classes" in front.last("table")["error"]

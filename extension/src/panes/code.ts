@@ -26,15 +26,20 @@ const KEYS = {
   Esc: "Go back",
 };
 
-const symbolsOf = (tokens: Token[] = []) => tokens.filter((token) => token[2]);
-
-/** The cursor is a line, and one of the symbols on it. */
+/** The cursor is a line, and one of the symbols or variables on it. */
 export function code(shell: Shell): Part {
   shell.style(sheet);
   let place = { line: 0, symbol: 0 };
   let jump = -1;
   let sought = "";
+  // In decompiled text, a name that is no symbol is a variable.
+  let hasVariables = false;
 
+  const symbolsOf = (tokens: Token[] = []) =>
+    tokens.filter((token) => token[2] || (hasVariables && token[1] === "name"));
+  const spansOf = (row: Element) => [
+    ...row.querySelectorAll<HTMLElement>(hasVariables ? ".symbol, .name" : ".symbol"),
+  ];
   const symbolAt = () => (place.line === list.cursor ? place.symbol : firstChoice(list.row()));
   const firstChoice = (tokens?: Token[]) =>
     Math.max(
@@ -46,6 +51,7 @@ export function code(shell: Shell): Part {
     role: "listbox",
     label: "Code",
     rowHeight: 19,
+    roomBelow: 0.4,
     render: (tokens, line) =>
       h(
         "div",
@@ -54,9 +60,10 @@ export function code(shell: Shell): Part {
         highlighted(tokens),
       ),
     onCursor(row) {
-      const [token, chosen] = [current(), row.querySelectorAll(".symbol")[symbolAt()]];
-      for (const span of list.element.querySelectorAll<HTMLElement>(".symbol")) {
-        span.classList.toggle("same", span.dataset.symbol === token?.[2]);
+      const [token, chosen] = [current(), spansOf(row)[symbolAt()]];
+      for (const span of spansOf(list.element)) {
+        const isSame = token?.[2] ? span.dataset.symbol === token[2] : span.textContent === token?.[0];
+        span.classList.toggle("same", isSame && Boolean(span.dataset.symbol) === Boolean(token?.[2]));
         span.classList.toggle("current", span === chosen);
       }
     },
@@ -90,8 +97,8 @@ export function code(shell: Shell): Part {
   list.element.addEventListener("click", (event) => {
     const line = list.indexOf(event);
     if (line === undefined || String(getSelection())) return;
-    const target = event.target as Element;
-    const symbol = [...(target.closest(".row")?.querySelectorAll(".symbol") ?? [])].indexOf(target);
+    const target = event.target as HTMLElement;
+    const symbol = spansOf(target.closest(".row") ?? target).indexOf(target);
     place = { line, symbol };
     list.moveTo(line);
     follow();
@@ -119,6 +126,7 @@ export function code(shell: Shell): Part {
   );
 
   const draw = (drawing: Code) => {
+    hasVariables = drawing.form === "source";
     welcome.hidden = drawing.title !== null;
     copy.hidden = !drawing.total;
     back.ariaDisabled = String(!drawing.back);
@@ -138,7 +146,22 @@ export function code(shell: Shell): Part {
     list.show(drawing);
   };
   const element = shell.pane("code", draw, bar, notices, welcome, list.element, origin);
-  onKeys(list.element, { ArrowRight: () => step(1), ArrowLeft: () => step(-1), Enter: follow, d: follow });
+  const rename = () => {
+    const [name, , symbol] = (!isStale() && current()) || [];
+    if (name && !symbol) {
+      const method = shell.link.ask<string>("code", "method_at", { line: list.cursor });
+      // The prompt reports a failure, when it comes to need the method.
+      method.catch(() => {});
+      shell.rename(method, name);
+    } else if (symbol ?? shell.frame.selection) shell.rename(symbol ?? shell.frame.selection ?? "");
+  };
+  onKeys(list.element, {
+    ArrowRight: () => step(1),
+    ArrowLeft: () => step(-1),
+    Enter: follow,
+    d: follow,
+    n: rename,
+  });
   onKeys(element, {
     Escape: () => back.click(),
     "Alt+ArrowLeft": () => back.click(),

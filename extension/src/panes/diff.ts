@@ -25,7 +25,12 @@ function render({ halves, changed, folded }: Row): HTMLElement {
   const cells = halves.map((half, side) => {
     if (!half) return h("div", { class: "half absent" });
     const gutter = h("span", { class: "gutter", "data-line": half[0] });
-    const text = h("span", { class: "clip" }, highlighted(half[1]));
+    const line = highlighted(half[1]);
+    const other = halves[1 - side]?.[1].map(([text]) => text);
+    for (const span of changed && other ? line.children : []) {
+      span.classList.toggle("differs", !other?.includes(span.textContent ?? ""));
+    }
+    const text = h("span", { class: "clip" }, line);
     return h("div", { class: `half${changed ? [" removed", " added"][side] : ""}` }, gutter, text);
   });
   return h("div", { role: "option" }, ...cells);
@@ -62,7 +67,15 @@ export function diff(shell: Shell): Part {
     else if (symbol && shell.frame.name && target.closest(".half:last-child"))
       shell.act("frame", "go", { symbol });
   });
-  const bar = h("div", { class: "bar" }, summary, forms.element, unfold);
+  const bar = h(
+    "div",
+    { class: "bar" },
+    summary,
+    button("←", () => slide(-160), "Scroll left"),
+    button("→", () => slide(160), "Scroll right"),
+    forms.element,
+    unfold,
+  );
   const element = shell.pane("diff", draw, bar, titles, list.element);
   onKeys(element, {
     ArrowRight: () => slide(80),

@@ -1,6 +1,7 @@
 import { Graph, layout, type Point } from "@dagrejs/dagre";
 import { button, Choice, h, onKeys, svg } from "../dom";
 import { exportButtons } from "../export";
+import { initials } from "../ids";
 import type { Part, Shell } from "../shell";
 import { SpatialCursor } from "../spatial";
 import sheet from "../styles/pictures.css";
@@ -45,16 +46,17 @@ function withStandIns({ nodes, edges, more }: Drawn): [GraphNode[], Edge[]] {
     const [own, standIn] = [nodes.findIndex(({ id }) => id === node), nodes.length + at];
     return side ? [own, standIn, "", true] : [standIn, own, "", true];
   });
-  return [nodes.concat(standIns), edges.concat(links)];
+  const brief = nodes.map((node) => ({ ...node, context: initials(node.context) }));
+  return [brief.concat(standIns), edges.concat(links)];
 }
 
 /** Through the points, leaving and arriving along the direction of the layers. */
-function curve(points: Point[], upwards: boolean): string {
+function curve(points: Point[], upright: boolean): string {
   const steps = points.map(({ x, y }, at) => {
     const last = points[at - 1];
     if (!last) return `M${x} ${y}`;
     const [mx, my] = [(last.x + x) / 2, (last.y + y) / 2];
-    return upwards ? `C${last.x} ${my} ${x} ${my} ${x} ${y}` : `C${mx} ${last.y} ${mx} ${y} ${x} ${y}`;
+    return upright ? `C${last.x} ${my} ${x} ${my} ${x} ${y}` : `C${mx} ${last.y} ${mx} ${y} ${x} ${y}`;
   });
   return steps.join("");
 }
@@ -66,12 +68,13 @@ function shapes(drawing: Drawn, font: string, grow: (node: GraphNode) => void): 
     ruler.font = `${size}px ${font}`;
     return ruler.measureText(text).width;
   };
-  const upwards = drawing.kind === "inheritance";
+  const rankdir = drawing.kind === "inheritance" ? "BT" : drawing.kind === "packages" ? "TB" : "LR";
+  const upright = rankdir !== "LR";
   const graph = new Graph().setGraph({
-    rankdir: upwards ? "BT" : "LR",
+    rankdir,
     nodesep: 12,
     edgesep: 6,
-    ranksep: 56,
+    ranksep: upright ? 30 : 48,
   });
   nodes.forEach(({ label, context }, at) => {
     const width = Math.max(measure(label, 13), measure(context, 11)) + 24;
@@ -82,15 +85,15 @@ function shapes(drawing: Drawn, font: string, grow: (node: GraphNode) => void): 
   layout(graph);
   // With one width for a whole column, no edge passes behind a wider neighbour.
   const places = graph.nodes().map((name) => graph.node(name));
-  for (const place of upwards ? [] : places) {
+  for (const place of upright ? [] : places) {
     place.width = Math.max(...places.filter(({ x }) => x === place.x).map(({ width }) => width));
   }
 
   const lines = edges.map(([source, target, title, dashed]) => {
     const [from, to] = [graph.node(String(source)), graph.node(String(target))];
-    const sign = Math.sign(upwards ? to.y - from.y : to.x - from.x);
+    const sign = Math.sign(upright ? to.y - from.y : to.x - from.x);
     const port = (box: typeof from, side: number) =>
-      upwards
+      upright
         ? { x: box.x, y: box.y + (side * box.height) / 2 }
         : { x: box.x + (side * box.width) / 2, y: box.y };
     // dagre bends an edge between layers too; only its bends within layers keep it clear of nodes.
@@ -100,7 +103,7 @@ function shapes(drawing: Drawn, font: string, grow: (node: GraphNode) => void): 
     const near = nodes[source]?.selected || nodes[target]?.selected;
     const attributes = {
       class: `edge${dashed ? " dashed" : ""}${near ? " near" : ""}`,
-      d: source === target ? loop : curve(points, upwards),
+      d: source === target ? loop : curve(points, upright),
       "marker-end": drawing.directed ? "url(#arrow)" : null,
     };
     return svg("path", attributes, svg("title", {}, title));

@@ -1,4 +1,5 @@
 import { button, h, hasFocus, onKeys } from "../dom";
+import { initials } from "../ids";
 import type { Part, Shell } from "../shell";
 import sheet from "../styles/table.css";
 
@@ -28,8 +29,11 @@ function cellElement(cell: Cell, kind = ""): HTMLElement {
   if (!linkOf(cell)) return h("td", { class: `is-${kind}`, title: text }, text);
   // The package is the least telling part. The tooltip has it in full.
   const [, head = "", tail = text] = /^((?:[a-z_][^.]*\.)*)([^.]+(?:\.[^.]*[(:].*)?)$/s.exec(text) ?? [];
-  const initials = head.length > 16 ? head.replace(/([^.])[^.]*/gu, "$1") : head;
-  return h("td", { title: text }, h("a", { role: "link" }, h("span", { class: "package" }, initials), tail));
+  return h(
+    "td",
+    { title: text },
+    h("a", { role: "link" }, h("span", { class: "package" }, initials(head)), tail),
+  );
 }
 
 export function table(shell: Shell, pane = "table", ...tools: HTMLElement[]): Part {

@@ -24,7 +24,7 @@ interface Treemap {
 }
 
 function fitted(text: string, width: number): string {
-  const most = Math.floor((width - 8) / 6.8);
+  const most = Math.floor((width - 8) / 7.5);
   return text.length <= most ? text : most > 2 ? `${text.slice(0, most - 1)}…` : "";
 }
 

@@ -80,6 +80,13 @@ class CodePane(Pane):
                 self.workspace.selection = symbol
 
     @action
+    def method_at(self, line: int) -> str:
+        symbol = self._document(self.snapshot)[0].enclosing(line)
+        if symbol is None or parse(symbol).kind != "method":
+            raise InvalidParams("This is no variable of a method.")
+        return symbol
+
+    @action
     def back(self) -> None:
         if self._back and self._place:
             self._forward = (*self._forward, self._place)

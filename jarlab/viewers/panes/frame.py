@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from jarlab.errors import InvalidParams
+from jarlab.editing.renaming.request import FORCE
+from jarlab.errors import JarlabError
+from jarlab.formats.mutf8 import shown
 from jarlab.index.resolver import resolve
 from jarlab.viewers.naming import shortened
 from jarlab.viewers.pane import Drawing, Pane, action
@@ -74,13 +76,18 @@ class Frame(Pane):
         return self.workspace.comment(symbol, text).notices
 
     @action
-    def rename(self, symbol: str, name: str) -> list[str]:
-        """Gives what the user should know about it."""
-        if not name.strip():
-            raise InvalidParams("The name is empty.")
-        result = self.workspace.rename(symbol, name.strip())
+    def rename(
+        self, symbol: str, name: str, variable: str | None = None, force: bool = False
+    ) -> dict[str, Any]:
+        """Gives the `notices` that the user should read, or the `objection` that `force` overrules."""
+        try:
+            result = self.workspace.rename(symbol, name.strip(), variable=variable, force=force)
+        except JarlabError as refusal:
+            if FORCE not in str(refusal):
+                raise
+            return {"objection": shown(refusal.message)}
         stale = [f"{text!r} in {where} still spells the old name." for text, where in result.mentions[:3]]
-        return [*result.notices, *stale]
+        return {"notices": [*result.notices, *stale]}
 
     @action
     def undo(self) -> str:

@@ -24,7 +24,7 @@ Kind = Literal["calls", "inheritance", "packages"]
 
 _NETWORKS = {"calls": Calls, "inheritance": Inheritance, "packages": Packages}
 _STEP = 8
-_LONGEST_LABEL = 48
+_LONGEST_LABEL = 36
 
 
 class GraphPane(Pane):
@@ -95,7 +95,8 @@ class GraphPane(Pane):
         more, notice = [], start.notice
         for (node, side), count in steps.items():
             found = network.around(node)[side] if node in nodes else []
-            for edge in found[: count * _STEP]:
+            # A stand-in for one node would take as much room as the node.
+            for edge in found if len(found) == count * _STEP + 1 else found[: count * _STEP]:
                 if edge[:2] not in edges and (len(nodes) >= MOST_NODES or len(edges) >= MOST_EDGES):
                     notice = "This is as much as can be drawn. Restart grows it anew from the selection."
                     break

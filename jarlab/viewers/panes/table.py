@@ -61,6 +61,10 @@ class TablePane(Pane):
         self._free, self._loads = free, 0
         self._load(source)
 
+    @property
+    def is_blank(self) -> bool:
+        return self._source is None
+
     def edited(self) -> None:
         self._loaded = self._source and _Loaded(self._source)
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from textwrap import dedent
 from typing import TYPE_CHECKING, Any
 
 from jarlab.formats.descriptors import split_method
@@ -10,7 +11,7 @@ from jarlab.symbols import package_of, simple_name
 from jarlab.viewers import stills
 from jarlab.viewers.contents import CODE, RESOURCES, Contents, Node, contents
 from jarlab.viewers.finder import finder
-from jarlab.viewers.naming import label, parse, pin, short_type, shortened, unpin
+from jarlab.viewers.naming import inner_name, label, parse, pin, short_type, shortened, unpin
 from jarlab.viewers.pane import Drawing, Pane, action
 from jarlab.workspace.showing import Showing
 
@@ -90,7 +91,9 @@ class TreePane(Pane):
         rows = drawing.rows(start, min(start + _STILL_ROWS, drawing.total))
         marks = {True: "▾ ", False: "▸ ", None: "  "}
         text = "\n".join("  " * row["depth"] + marks[row["open"]] + row["label"] for row in rows)
-        return stills.html(stills.preformatted(text), f"{self.workspace.name}: {drawing.data['summary']}")
+        return stills.html(
+            stills.preformatted(dedent(text)), f"{self.workspace.name}: {drawing.data['summary']}"
+        )
 
     def _opened(self, tree: Contents) -> frozenset[Node]:
         """At first, the way down to the first choice is open."""
@@ -128,6 +131,8 @@ def _row(tree: Contents, line: Line, current: Node, opened: set[Node] | None) ->
         text, icon, is_branch = label(symbol), tree.icon(symbol), symbol.kind == "class"
         if opened is None:
             detail = package_of(symbol.owner) if is_branch else simple_name(symbol.owner)
+        elif is_branch and parent and parent.kind == "symbol":
+            text = inner_name(node.name)
         elif symbol.kind == "field":
             detail = short_type(symbol.descriptor)
         elif symbol.kind == "method" and not symbol.name.startswith("<"):
