@@ -34,9 +34,9 @@ def get_manifest(workspace: Workspace, kind: Kind = "all", only_exported: bool =
     if kind == "xml":
         return Lines(manifest_text(snapshot))
     app, *others = readable_apps(snapshot)
-    manifest, base = Manifest(app), app.base.archive.label
+    manifest, base = Manifest(snapshot, app), app.base.archive.label
     components = (
-        _stated(one._asdict(), archive=base, enabled=True)
+        _stated(one._asdict(), archive=base, enabled=True, manifest_name=one.name)
         for one in manifest.components()
         if (one.exported or not only_exported)
         and kind in ("all", "components", one.kind.removesuffix("-alias"))

@@ -11,6 +11,6 @@ from jarlab.index.snapshot import Snapshot
 
 def check(snapshot: Snapshot) -> None:
     for app in apps(snapshot):
-        _ = app.resources, list(Manifest(app).components())
+        _ = app.resources, list(Manifest(snapshot, app).components())
     signers(snapshot)
     libraries(snapshot)

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from jarlab import settings
+from jarlab.editing.snapshot import edited
 from jarlab.errors import BadArchive, LimitExceeded, Unsupported
 from jarlab.formats.android import framework
 from jarlab.formats.android.model import ANDROID_NAMESPACE, BadResource, Element, Type, Value
@@ -36,6 +37,7 @@ class Component(NamedTuple):
     authorities: str | None
     read_permission: str | None
     write_permission: str | None
+    manifest_name: str
     archive: str
 
 
@@ -82,10 +84,11 @@ def manifest_text(snapshot: Snapshot) -> str:
 
 
 class Manifest:
-    """The manifests of a base and its splits, read as one."""
+    """The manifests of a base and its splits, read as one. Classes have the names that the snapshot gives."""
 
-    def __init__(self, app: App) -> None:
+    def __init__(self, snapshot: Snapshot, app: App) -> None:
         self._app = app
+        self._renamed = edited(snapshot).state.classes
         # Attributes share their strings, so a small manifest can spell a great deal.
         self._room = settings.TEXT_SIZE.value
         self._root = app.base.manifest or Element("manifest")
@@ -109,7 +112,7 @@ class Manifest:
             "minSdk": self.min_sdk,
             "targetSdk": self.target_sdk,
             "label": self._text(application, "label"),
-            "application": name and self._class_name(name),
+            "application": name and self._current(self._class_name(name)),
             "sharedUserId": self._text(self._root, "sharedUserId"),
             "debuggable": self._flag(application, "debuggable", default=False),
             "allowBackup": self._flag(application, "allowBackup", default=True),
@@ -162,15 +165,17 @@ class Manifest:
         target = self._text(element, "targetActivity") if kind == "activity-alias" else None
         return Component(
             kind,
-            name,
+            # An alias is no class, even where one has its name.
+            name if kind == "activity-alias" else self._current(name),
             self._flag(element, "exported", default=by_default),
             permission,
             filters,
             all(self._flag(one, "enabled", default=True) for one in (element, self._application)),
-            target and self._class_name(target),
+            target and self._current(self._class_name(target)),
             self._text(element, "authorities"),
             read,
             write,
+            name,
             part.archive.label,
         )
 
@@ -210,6 +215,9 @@ class Manifest:
     def _class_name(self, name: str) -> str:
         is_whole = name[0] != "." and "." in name
         return name if is_whole else self._counted(f"{self.package}.{name.removeprefix('.')}")
+
+    def _current(self, class_name: str) -> str:
+        return self._renamed.get(class_name) or class_name
 
     def _value(self, element: Element, attribute: str) -> Value | None:
         """By id, as Android reads it: the name in the file counts for nothing."""

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from jarlab import settings
+from jarlab.editing.snapshot import edited
 from jarlab.formats.access import NATIVE
 from jarlab.formats.android.jni import ON_LOAD, jni_exports, jni_names
 from jarlab.index.archive import Location
@@ -58,11 +59,14 @@ def bindings(snapshot: Snapshot) -> Iterator[Binding]:
     """For each ABI, the libraries that export the method's name, or else all that could register it."""
     if not snapshot.is_android:
         return
+    renames = edited(snapshot)
     by_abi = defaultdict(list)
     for library in libraries(snapshot):
         by_abi[library.abi].append(library)
     for method, archive in _native_methods(snapshot):
-        served = [match for abi in sorted(by_abi) for match in _serving(method, by_abi[abi])]
+        # A rename does not reach into the libraries.
+        compiled = renames.original(method)
+        served = [match for abi in sorted(by_abi) for match in _serving(compiled, by_abi[abi])]
         for library, via, symbol in served:
             yield Binding(method.id, method.owner, library.name, library.abi, via, symbol, archive)
         if not served:

@@ -24,17 +24,17 @@ def components(snapshot: Snapshot) -> pa.Table:
     rows = (
         [json.dumps(value, ensure_ascii=False) if isinstance(value, list) else value for value in one]
         for app in apps(snapshot)
-        for one in Manifest(app).components()
+        for one in Manifest(snapshot, app).components()
     )
     return _table(
         "kind name exported:bool permission? intent_filters enabled:bool target? authorities? "
-        "read_permission? write_permission? archive",
+        "read_permission? write_permission? manifest_name archive",
         rows,
     )
 
 
 def permissions(snapshot: Snapshot) -> pa.Table:
-    rows = dict.fromkeys(one for app in apps(snapshot) for one in Manifest(app).permissions())
+    rows = dict.fromkeys(one for app in apps(snapshot) for one in Manifest(snapshot, app).permissions())
     return _table("name kind protection_level? max_sdk:int? archive", rows)
 
 

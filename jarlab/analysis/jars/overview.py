@@ -113,7 +113,7 @@ def _android(snapshot: Snapshot) -> dict[str, str]:
     abis = {"ABIs": some(sorted({abi for abi, _ in library_entries(app)}), 6)}
     if app.base.manifest is None:
         return abis
-    manifest = Manifest(app)
+    manifest = Manifest(snapshot, app)
     name = clipped(f"{manifest.package} {manifest.summary().get('versionName', '')}".strip())
     target = f", target SDK {manifest.target_sdk}" if manifest.target_sdk else ""
     components = list(manifest.components())

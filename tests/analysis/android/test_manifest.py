@@ -6,6 +6,7 @@ import pytest
 
 from jarlab import JarlabError
 from tests.support.android import NAMESPACE, all_but_archive, as_module, entries_of, link, manifest, rows
+from tests.support.dex import assemble, simple_class
 from tests.support.programs import make_jar
 from tests.support.tools import call
 
@@ -189,3 +190,18 @@ def test_on_a_jar_the_tables_are_empty_with_the_same_columns(opened, shop_apk, z
         assert jar.sql(f"select count(*) n from {table}").n[0] == 0
     with pytest.raises(JarlabError, match="has no Android manifest"):
         _ = jar.manifest
+
+
+def test_components_follow_renames(opened, shop_apk, tmp_path):
+    code = assemble([simple_class(f"com.acme.{name}") for name in ("Main", "Closed", "Door", "App")])
+    ws = opened(make_jar(tmp_path / "a.apk", entries_of(shop_apk) | {"classes.dex": code}))
+    before = rows(ws, "components", "name", "target")
+    ws.rename({"Main": "Closed", "Closed": "Main", "Door": "Gate", "App": "Shop"})
+    found = {row[0]: row[1:] for row in rows(ws, "components", "manifest_name", "name", "target")}
+    assert found["com.acme.Main"] == ("com.acme.Closed", None)
+    assert found["com.acme.Door"] == ("com.acme.Door", "com.acme.Main")
+    told = call("get_manifest", kind="activity")
+    assert told["application"] == "com.acme.Shop"
+    assert [one.get("manifestName") for one in told["components"][:2]] == ["com.acme.Main", None]
+    ws.undo()
+    assert rows(ws, "components", "name", "target") == before

@@ -59,3 +59,11 @@ def test_libraries_of_splits_and_bundles_by_abi(opened, shop_apk, tmp_path):
         ]
         assert [entry.rpartition("/")[2] for entry in ws.problems.entry] == ["libsealed.so"]
     assert rows(opened(base), "native_methods", "library") == [(None,), (None,)]
+
+
+def test_a_renamed_method_keeps_its_export(opened, shop_apk, tmp_path):
+    library = native_library(tmp_path, "void Java_a_N_named() {}")
+    entries = entries_of(shop_apk) | {"classes.dex": assemble(SMALI), "lib/x86/liba.so": library}
+    ws = opened(make_jar(tmp_path / "a.apk", entries))
+    ws.rename({"a.N": "Crypto", "a.N#named": "decrypt"}, force=True)
+    assert ("a.Crypto.decrypt()V", "Java_a_N_named") in rows(ws, "native_methods", "method", "symbol")
