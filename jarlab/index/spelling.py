@@ -15,6 +15,14 @@ _FRAME = re.compile(
     r"(?:\s.*)?"
 )
 _CLASS_ROOT = re.compile(r"^(?:(?:BOOT|WEB)-INF/classes/)?(?:META-INF/versions/\d+/)?")
+_FILE_SUFFIX = re.compile(r"\.(?:class|java|smali)$")
+# androguard prints `La/B; bar (I J)V` and `La/B;->count I`.
+_SPACED = re.compile(r"(?P<owner>L[^\s;]+;)(?: |->)(?P<name>[^\s(:]+)(?: |(?=\())(?P<type>\(.*|\S+)")
+# Soot and FlowDroid print `<a.B: void bar(int)>`.
+_SOOT = re.compile(r"<(?P<owner>\S+): \S+ (?P<member>\S+)>")
+# adb and logcat print `com.acme/.Main` and `com.acme/org.other.Sync`.
+_COMPONENT = re.compile(r"(?P<package>[\w.]+)/(?P<name>[\w$]*\.[\w.$]+)")
+_RETURN_TYPE = re.compile(r"(?<=\))[: ] *(?P<type>[\w.$\[\]]+)$")
 _TYPE_ARGUMENTS = re.compile(r"<[^<>]*>")
 
 
@@ -40,17 +48,22 @@ def readings(text: str) -> list[Reading]:
     if parenthesis:
         owner, _, name = head.rpartition(".")
         found += [Reading(owner, f"{name}({tail}"), Reading(head, f"<init>({tail}")]
+    if spaced := _SPACED.fullmatch(text):
+        descriptor = spaced["type"].replace(" ", "")
+        found.append(Reading(spaced["owner"], spaced["name"] + ":" * (descriptor[0] != "(") + descriptor))
+    if soot := _SOOT.fullmatch(text):
+        found.append(Reading(soot["owner"], soot["member"]))
     return [reading for reading in dict.fromkeys(found) if reading.owner and reading.member != ""]
 
 
 def class_spellings(text: str) -> list[str]:
-    """The dotted names that `a/B`, `La/B;` and `a/B.class` may stand for."""
+    """The dotted names that `a/B`, `La/B;`, `a/B.class` and an Android component's name may stand for."""
     if text.startswith("L") and text.endswith(";"):
         text = text[1:-1]
-    bare = (
-        _CLASS_ROOT.sub("", text.replace("\\", "/").lstrip("/")).removesuffix(".class").removesuffix(".java")
-    )
-    return list(dict.fromkeys([text.replace("/", "."), bare.replace("/", ".")]))
+    bare = _FILE_SUFFIX.sub("", _CLASS_ROOT.sub("", text.replace("\\", "/").lstrip("/")))
+    if (component := _COMPONENT.fullmatch(bare)) and "." in component["package"]:
+        bare = component["package"] * component["name"].startswith(".") + component["name"]
+    return list(dict.fromkeys([text.replace("/", "."), bare.replace("/", ".").removeprefix(".")]))
 
 
 def ends_with_name(class_name: str, written: str) -> bool:
@@ -69,7 +82,7 @@ def spells_exactly(member: Symbol, written: str) -> bool:
 
 
 def spells_loosely(member: Symbol, written: str) -> bool:
-    """`bar(int, String)`, `bar(I)`, or a constructor by its class's name."""
+    """`bar(int, String)`, `bar(I)`, jadx's `bar(int):void`, or a constructor by its class's name."""
     name, parenthesis, rest = written.partition("(")
     name = name.strip()
     if name != member.name and not (
@@ -82,12 +95,17 @@ def spells_loosely(member: Symbol, written: str) -> bool:
         return False
     if f"({rest}" in (member.descriptor, member.descriptor[: member.descriptor.find(")") + 1]):
         return True
+    parameters, result = descriptors.split_method(member.descriptor)
+    if returned := _RETURN_TYPE.search(rest):
+        if not ends_with_name(descriptors.java_type(result), returned["type"]):
+            return False
+        rest = rest[: returned.start()]
     if not rest.endswith(")"):
         return False
     while (erased := _TYPE_ARGUMENTS.sub("", rest)) != rest:
         rest = erased
     wanted = [_parameter_type(part) for part in rest[:-1].split(",") if part.strip()]
-    declared = [descriptors.java_type(part) for part in descriptors.split_method(member.descriptor)[0]]
+    declared = [descriptors.java_type(part) for part in parameters]
     return len(wanted) == len(declared) and all(map(ends_with_name, declared, wanted))
 
 

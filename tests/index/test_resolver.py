@@ -13,10 +13,14 @@ SPELLINGS = {
     "zoo.Zoo$Cat": [
         *("zoo/Zoo$Cat", "Lzoo/Zoo$Cat;", "zoo/Zoo$Cat.class", "BOOT-INF/classes/zoo/Zoo$Cat.class"),
         *("zoo.Zoo.Cat", "Zoo.Cat", "Zoo$Cat", "Cat", " Cat\n"),
+        *("zoo/Zoo$Cat.smali", ".Zoo$Cat", "com.acme/zoo.Zoo$Cat"),
     ],
     HEAR_CAT: [
         *("Zoo.hear(Cat)", "Zoo#hear(zoo.Zoo.Cat cat)", "Zoo.hear(Lzoo/Zoo$Cat;)", "hear(Cat)"),
         "Lzoo/Zoo;->hear(Lzoo/Zoo$Cat;)Ljava/lang/String;",
+        "Lzoo/Zoo; hear (Lzoo/Zoo$Cat;)Ljava/lang/String;",
+        *("zoo.Zoo.hear(zoo.Zoo$Cat):java.lang.String", "zoo.Zoo.hear(Cat) String"),
+        "<zoo.Zoo: java.lang.String hear(zoo.Zoo$Cat)>",
         f"\tat zoo.Zoo.hear(Zoo.java:{LINE})",
         f"at app//zoo.Zoo.hear(Zoo.java:{LINE}) ~[zoo.jar:1.0]",
     ],
@@ -27,7 +31,14 @@ SPELLINGS = {
         "Zoo.launch(final String... command)",
         "at zoo.Zoo.launch(Unknown Source)",
     ],
-    "zoo.Zoo.cats:Ljava/util/List;": ["Zoo.cats", "Zoo#cats", "Lzoo/Zoo;->cats:Ljava/util/List;"],
+    "zoo.Zoo.cats:Ljava/util/List;": [
+        *("Zoo.cats", "Zoo#cats", "Lzoo/Zoo;->cats:Ljava/util/List;"),
+        *("Lzoo/Zoo;->cats Ljava/util/List;", "<zoo.Zoo: java.util.List cats>"),
+    ],
+    "zoo.other.Strays": ["zoo.other/.Strays", ".other.Strays"],
+    "java.lang.String.substring(II)Ljava/lang/String;": [
+        "Ljava/lang/String;->substring(I I)Ljava/lang/String;"
+    ],
     "zoo.Zoo$Lion.<init>()V": ["Lion()", "Lion#<init>", "Lion.Lion", "Lion::new"],
     "zoo.Zoo$Animal.sleep()V": ["Zoo.Dog#sleep"],
     "zoo.Zoo$Animal.compareTo(Lzoo/Zoo$Animal;)I": ["Animal#compareTo"],
@@ -63,6 +74,7 @@ def test_every_id_in_the_tables_resolves_to_itself(zoo):
         ("wrong.Lion#sleep", "CLASS_NOT_FOUND", ["No class wrong.Lion", "zoo.Zoo$Lion"]),
         ("Zoo.lunch", "MEMBER_NOT_FOUND", [LAUNCH]),
         ("Zoo.launch(int)", "MEMBER_NOT_FOUND", [LAUNCH]),
+        ("Zoo.hear(Cat):int", "MEMBER_NOT_FOUND", [HEAR_CAT]),
         ("", "INVALID_PARAMS", []),
         ("(((", "CLASS_NOT_FOUND", []),
     ],
