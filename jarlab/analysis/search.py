@@ -21,6 +21,7 @@ from jarlab.index.tables.values import number_text
 
 SearchType = Literal["declaration", "string", "class", "method", "field", "number"]
 
+_CLASS_DESCRIPTOR = re.compile(r"L[^;]+;")
 _TEXT = pa.large_string()
 _HIT = pa.schema(
     [pa.field(name, _TEXT) for name in ("type", "match", "symbol", "owner", "kind")]
@@ -71,10 +72,11 @@ class _Searcher:
         self.table = snapshot.table
         self.query, self.regex, self.ignore_case = query, regex, ignore_case
         self.name = query if regex else _as_in_ids(query)
+        self._is_whole_class = not regex and bool(_CLASS_DESCRIPTOR.fullmatch(query))
         self._tested: dict[tuple[int, str], pa.Array] = {}
 
     def declaration_hits(self) -> Hits:
-        yield self._rows("classes", self.name, "name"), {"match": "name", "symbol": "name", "owner": "name"}
+        yield self._classes("classes", "name"), {"match": "name", "symbol": "name", "owner": "name"}
         for table, kind in (("methods", "method"), ("fields", "field")):
             yield self._members(table, "id", "name"), {"match": "id", "symbol": "id", "kind": f"={kind}"}
 
@@ -82,10 +84,10 @@ class _Searcher:
         yield self._rows("strings", self.query, "value"), {"match": "value", "symbol": "member"}
 
     def class_hits(self) -> Hits:
-        yield self._rows("type_refs", self.name, "type"), {"match": "type", "symbol": "member"}
-        calls = self._rows("calls", self.name, "callee_class")
+        yield self._classes("type_refs", "type"), {"match": "type", "symbol": "member"}
+        calls = self._classes("calls", "callee_class")
         yield calls, {"match": "callee_class", "symbol": "caller", "owner": "caller_class", "kind": "=call"}
-        accesses = self._rows("field_refs", self.name, "field_class")
+        accesses = self._classes("field_refs", "field_class")
         yield accesses, {"match": "field_class", "symbol": "method", "kind": "=access"}
 
     def method_hits(self) -> Hits:
@@ -111,8 +113,19 @@ class _Searcher:
             ]
             yield numbers.filter(reduce(pc.or_, tests)), columns
 
+    def _classes(self, table: str, column: str) -> pa.Table:
+        """`La/B;` has both its ends, so it does not find `a.Bc`."""
+        rows = self._rows(table, self.name, column)
+        if not self._is_whole_class:
+            return rows
+        return rows.filter(pc.equal(pc.utf8_length(rows[column].cast(_TEXT)), len(self.name)))
+
     def _members(self, table: str, id_column: str, name_column: str) -> pa.Table:
         """A bare word is looked for in names only: in whole ids it would hit packages and descriptors."""
+        if self._is_whole_class:
+            rows = self._rows(table, f"{self.name}.", id_column)
+            ids = rows[id_column].cast(_TEXT)
+            return rows.filter(pc.starts_with(ids, f"{self.name}."))
         if not re.search(r"\\[.(]|:" if self.regex else r"[.(:]", self.name):
             return self._rows(table, self.name, name_column)
         return self._rows(table, self.name, id_column)

@@ -13,6 +13,8 @@ EXEC = "java.lang.Runtime.exec([Ljava/lang/String;)Ljava/lang/Process;"
         ("Runtime#exec", "method", {EXEC}),
         ("Ljava/lang/Runtime;->exec([Ljava/lang/String;)", "method", {EXEC}),
         ("java/lang/Runtime", "class", {"java.lang.Runtime", "java.lang.runtime.ObjectMethods"}),
+        ("Ljava/lang/Runtime;", "class", {"java.lang.Runtime"}),
+        ("Ljava/lang/Runtime;", "method", {EXEC, "java.lang.Runtime.getRuntime()Ljava/lang/Runtime;"}),
         ("cats", "field", {"zoo.Zoo.cats:Ljava/util/List;"}),
         ("lynx", "declaration", {"zoo.other.Strays$Lynx"}),
         ("0xCAFEBABE", "number", {"-889275714"}),
