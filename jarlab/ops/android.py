@@ -68,19 +68,20 @@ def query_resources(
         type: Such as string, layout or drawable.
     """
     from jarlab.analysis.android.manifest import android_apps
-    from jarlab.analysis.android.search import find_resources, resource_types
+    from jarlab.analysis.android.search import find_resources, resource_types, table_faults
 
     snapshot = workspace.snapshot
     base = android_apps(snapshot)[0].base.archive.label
-    types = resource_types(snapshot)
-    if type and type not in types:
+    types, faults = resource_types(snapshot), table_faults(snapshot)
+    if type and type not in types and not faults:
         hint = did_you_mean(type, types, limit=1) or f"Its types are {', '.join(types) or 'none'}."
         raise InvalidParams(f"{snapshot.name} has no resources of type {type}.", hint)
     found = find_resources(snapshot, query or "", type)
     shown = found.drop_columns("id").rename_columns({"hex_id": "id"})
     shown = shown.select(["id", "type", "name", "config", "value", "archive"])
     rows = (_stated(row, archive=base) for batch in shown.to_batches(64) for row in batch.to_pylist())
-    return Rows({"resources": rows}, {"totalMatched": len(found)}, limit)
+    notice = {"notice": faults[0]} if faults else {}
+    return Rows({"resources": rows}, {"totalMatched": len(found), **notice}, limit)
 
 
 def _signers(snapshot: Snapshot, app: App) -> Iterator[Data]:

@@ -151,17 +151,28 @@ def test_query_resources(opened, shop_apk):
         str(number),
         "@string/host",
         "com.acme.R.string.host",
+        "com.acme:string/host",
         "SHOP.EX",
     ):
         assert names(query=query) == ["host"]
     assert names(query="host") == ["host", "sizes"]
     assert names(query="host", type="array") == ["sizes"]
     assert names(query="R.style.Shop_Dark") == ["Shop.Dark"]
-    assert names(query="%") == []
+    assert (
+        names(query="%") == names(query="@android:string/host") == names(query="android.R.string.host") == []
+    )
     paged = [row["value"] for page in pages("query_resources", limit=4) for row in page["resources"]]
     assert paged == list(ws.resources.value)
     with pytest.raises(JarlabError, match="Did you mean string"):
         names(type="strings")
+
+
+def test_query_resources_tells_a_damaged_table_from_no_match(opened, shop_apk, tmp_path):
+    opened(shop_apk)
+    assert "notice" not in call("query_resources", query="absent")
+    entries = entries_of(shop_apk)
+    opened(make_jar(tmp_path / "a.apk", entries | {"resources.arsc": entries["resources.arsc"][:300]}))
+    assert "resources.arsc of a.apk is damaged" in call("query_resources", type="string")["notice"]
 
 
 def test_get_manifest(opened, shop_apk):
