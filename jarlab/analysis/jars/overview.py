@@ -107,18 +107,23 @@ def _about(archive: Archive) -> Iterator[tuple[str, str]]:
 def _android(snapshot: Snapshot) -> dict[str, str]:
     from jarlab.analysis.android.manifest import Manifest
     from jarlab.analysis.android.natives import library_entries
+    from jarlab.analysis.android.signers import signers
     from jarlab.index.packages import apps
 
     app = apps(snapshot)[0]
-    abis = {"ABIs": some(sorted({abi for abi, _ in library_entries(app)}), 6)}
+    schemes = sorted({one.scheme for one in signers(snapshot) if one.archive == app.base.archive.label})
+    contents = {
+        "ABIs": some(sorted({abi for abi, _ in library_entries(app)}), 6),
+        "Signature schemes (not verified)": ", ".join(schemes),
+    }
     if app.base.manifest is None:
-        return abis
+        return contents
     manifest = Manifest(snapshot, app)
     name = clipped(f"{manifest.package} {manifest.summary().get('versionName', '')}".strip())
     target = f", target SDK {manifest.target_sdk}" if manifest.target_sdk else ""
     components = list(manifest.components())
     exported = f"{len(components):,}, {sum(one.exported for one in components):,} exported; see get_manifest"
-    return {"Android": f"{name}, min SDK {manifest.min_sdk}{target}", "Components": exported, **abis}
+    return {"Android": f"{name}, min SDK {manifest.min_sdk}{target}", "Components": exported, **contents}
 
 
 def _java_level(classes: list[Row]) -> str:

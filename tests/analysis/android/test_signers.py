@@ -66,3 +66,7 @@ def test_a_broken_signature_is_a_problem_and_the_others_are_read(opened, signed,
     ws = opened(tmp_path / "a.apk")
     assert list(ws.problems.entry) == ["APK Signing Block (v2)"]
     assert list(ws.signers.scheme) == ["v1", "v3"]
+
+
+def test_the_overview_tells_of_a_signature_that_is_no_entry():
+    assert "Signature schemes (not verified): v2\n" in call("jar_overview", jar=str(apk(APPIUM_SETTINGS)))
