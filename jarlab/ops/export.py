@@ -15,7 +15,7 @@ def export_jar(workspace: Workspace, output_path: WritePath, overwrite: bool = F
     """Write the archive with every rename and patch, as a jar that runs.
 
     Args:
-        overwrite: Allow replacing one of the workspace's own inputs.
+        overwrite: Replace one of the workspace's own inputs, or a file that is no jar.
     """
     from jarlab.editing import exporting
 

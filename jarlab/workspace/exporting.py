@@ -15,7 +15,7 @@ class Exporting(WorkspaceBase):
         """Write the archive with every edit, and give its path. Several inputs become one jar.
 
         What had to be removed or needs attention, such as a signature, comes as a warning. One of the
-        workspace's own inputs is replaced only with `overwrite`.
+        workspace's own inputs, or a file that is no jar, is replaced only with `overwrite`.
         """
         from jarlab.editing.exporting import export_jar
 

@@ -125,3 +125,15 @@ def test_a_damaged_file_says_what_is_wrong(saved, old, new, reason):
 def test_an_archive_is_not_a_saved_file(traps):
     with pytest.raises(JarlabError, match=r"jarlab\.open an archive"):
         jarlab.load(traps)
+
+
+def test_an_exported_jar_does_not_take_the_place_of_saved_work_or_of_another_file(ws, tmp_path):
+    ws.rename("Square", "Box")
+    saved, notes = ws.save(tmp_path / "work.jarlab"), tmp_path / "mapping.txt"
+    notes.write_text("a -> b:\n")
+    refused(ws, lambda: ws.export_jar(saved), "is a saved workspace")
+    refused(ws, lambda: ws.export_jar(notes), "is no jar")
+    assert len(jarlab.load(saved).history) == 1
+    assert notes.read_text() == "a -> b:\n"
+    ws.export_jar(notes, overwrite=True)
+    assert ws.export_jar(notes).read_bytes().startswith(b"PK")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import stat
+import zipfile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,7 +12,8 @@ from jarlab import atomic
 from jarlab.editing.exporting.merging import merged
 from jarlab.editing.exporting.rewriting import Rewriter, write
 from jarlab.editing.snapshot import edited
-from jarlab.errors import InvalidParams, Unsupported
+from jarlab.editing.storage.detect import is_saved_file
+from jarlab.errors import InvalidParams, NotAllowed, Unsupported
 from jarlab.formats.collector import collector_paused
 from jarlab.formats.containers.zip import Zip
 from jarlab.index.archive import Archive
@@ -28,7 +30,7 @@ class Exported(NamedTuple):
 
 
 def export_jar(snapshot: Snapshot, path: Path, *, overwrite: bool = False) -> Exported:
-    """Several inputs become one jar. An input is replaced only with `overwrite`."""
+    """Several inputs become one jar. An input, or a file that is no jar, needs `overwrite`."""
     if any(archive.dex_entries for archive in snapshot.archives):
         raise Unsupported(
             f"{snapshot.name} holds DEX code, and only class files can be exported as a jar.",
@@ -42,6 +44,9 @@ def export_jar(snapshot: Snapshot, path: Path, *, overwrite: bool = False) -> Ex
             f"{path} is an input of this workspace, and the edits are kept relative to it.",
             "Choose another path, or give overwrite=True.",
         )
+    if not overwrite and path.is_file() and path.stat().st_size and not zipfile.is_zipfile(path):
+        what = "a saved workspace" if is_saved_file(path) else "no jar"
+        raise NotAllowed(f"{path} exists, and is {what}.", "Choose another path, or give overwrite=True.")
     inputs = _inputs(snapshot)
     total = sum(len(archive.class_entries) for archive in snapshot.archives)
     with Task(f"Exporting {snapshot.name}", total) as task, collector_paused():
