@@ -39,6 +39,9 @@ def mapping_proposal(
     comments = {view.original(symbol): text for symbol, text in match.comments.items()}
     change = proposal.change._replace(comments=comments, line_tables=tables)
     unmatched = f"{match.unmatched:,} of the mapping's names are of nothing in {snapshot.name}."
+    # Once some names are restored by hand, a mapping that is read the wrong way round fits just those.
+    if match.unmatched > match.matched and (hint := _better_way(snapshot, mappings, selected, match.matched)):
+        unmatched += f" More would fit if you undo this. {hint}"
     return proposal._replace(
         change=change,
         summary=f"Applied {shown(label)}: renamed {counted(change)}",
@@ -141,19 +144,26 @@ def _best_match(snapshot: Snapshot, selected: Mappings) -> _Match:
 
 
 def _no_match(snapshot: Snapshot, mappings: Mappings, selected: Mappings, label: str) -> InvalidParams:
-    source, target = selected.namespaces
     message = f"Nothing that {label} renames is in {snapshot.name}."
-    spaces = mappings.namespaces
+    hint = _better_way(snapshot, mappings, selected, 0)
+    if len(mappings.namespaces) > 2:
+        source, target = selected.namespaces
+        listed = f"It was read from the namespace {source} to {target}, of {', '.join(mappings.namespaces)}."
+        hint = f"{listed} {hint or 'None of the others fits.'} reverse=True swaps the two."
+    return InvalidParams(message, hint or "Nor does it fit with reverse switched. Is it for another version?")
+
+
+def _better_way(snapshot: Snapshot, mappings: Mappings, selected: Mappings, matched: int) -> str | None:
+    """How to read the mapping so that more than `matched` of it fits."""
+    source, spaces = selected.namespaces[0], mappings.namespaces
     fits = {
         name: _best_match(snapshot, select(mappings, source=name)).matched
         for name in spaces
         if name != source
     }
     best = max(fits, key=fits.__getitem__)
+    if fits[best] <= matched:
+        return None
     if len(spaces) > 2:
-        hint = f"Its names in {best} fit: give source={best!r}." if fits[best] else "None of the others fits."
-        listed = f"It was read from the namespace {source} to {target}, of {', '.join(spaces)}."
-        return InvalidParams(message, f"{listed} {hint} reverse=True swaps the two.")
-    if fits[best]:
-        return InvalidParams(message, f"It fits the other way round: give reverse={source == spaces[0]}.")
-    return InvalidParams(message, "Nor does it fit with reverse switched. Is it for another version?")
+        return f"Its names in {best} fit: give source={best!r}."
+    return f"It fits the other way round: give reverse={source == spaces[0]}."

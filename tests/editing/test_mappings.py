@@ -95,3 +95,11 @@ def test_a_mapping_starts_from_the_original_names_or_from_the_current_ones(ws, t
 def test_a_bad_line_refuses_the_whole_mapping(ws, tmp_path, line, reason):
     path = write(tmp_path, f"v1\told\tnew\nCLASS\tapp/Slab\tapp/Stone\n{line}\n")
     refused(ws, lambda: ws.apply_mappings(path), reason)
+
+
+def test_the_wrong_direction_is_told_where_it_fits_only_what_was_renamed_by_hand(ws, tmp_path):
+    ws.rename("Square", "Box")
+    path = write(tmp_path, PROGUARD)
+    assert "give reverse=True" in ws.apply_mappings(path).notices[-1]
+    ws.undo()
+    assert "reverse" not in " ".join(ws.apply_mappings(path, reverse=True).notices)
