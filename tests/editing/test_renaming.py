@@ -231,3 +231,9 @@ def test_dex_is_renamed_and_commented(tmp_path, own_home):
         assert list(one.calls.callee) == ["ui.Child.start()V"]
         assert "Lui/Child;->start()V" in one.disassemble("a.b")
         assert "the way in" in one.outline("a.d")
+
+
+@pytest.mark.parametrize("new", ["Entry", "Square.Entry", "app.Square.Entry", "Square$Entry"])
+def test_a_nested_class_stays_nested_when_its_new_name_is_spelled_as_in_source(ws, new):
+    ws.rename("app.Square$Corner", new)
+    assert "app.Square$Entry" in set(ws.classes.name)

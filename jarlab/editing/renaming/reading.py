@@ -99,14 +99,23 @@ class Reader:
 
     def _class_name(self, old: str, new: str) -> str:
         """A name without a package leaves the class where it is. `.Name` is in the default package."""
+        outer, (before, _, last) = outer_class(self._kin, old), new.rpartition(".")
+        if outer and before and self._spells(before, outer):
+            new = last
         if "." in new or not new:
             return new.removeprefix(".")
-        outer = outer_class(self._kin, old)
         if outer and "$" not in new:
             check_name(new, "class", as_java=self._rules.as_java, kept=[old[len(outer) + 1 :]])
             return f"{self.request.classes.get(outer, outer)}${new}"
         package = package_of(old)
         return qualified(self.request.packages.get(package, package), new)
+
+    def _spells(self, text: str, outer: str) -> bool:
+        """Whether `text` is the outer class as source names it, and not a package."""
+        names = (outer, self.request.classes.get(outer, outer))
+        ending = f".{text}".replace("$", ".")
+        is_class = any(f".{name}".replace("$", ".").endswith(ending) for name in names)
+        return is_class and text not in self._packages
 
     def _package(self, text: str) -> str | None:
         """A class of the same name comes first, unless the text ends with `.*`."""
