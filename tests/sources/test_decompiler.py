@@ -315,3 +315,12 @@ def test_the_cache_keeps_to_its_size(tmp_path, monkeypatch):
 
     assert sum(map(len, files_of(tmp_path / "cache").values())) <= 512 << 10
     assert entries[-1].read()
+
+
+@both_engines
+def test_anonymous_classes_from_before_java_5_stand_where_they_are_made(engine):
+    with jarlab.open(artifact("junit:junit:3.8.1")) as ws:
+        code = ws.source("junit.framework.TestResult", engine=engine)
+
+    assert re.search(r"new Protectable\(\) ?{", code) and "test.runBare()" in code
+    assert "TestResult$1" not in code and not code.notices

@@ -22,10 +22,13 @@ import org.jetbrains.java.decompiler.main.extern.IFernflowerLogger;
 import org.jetbrains.java.decompiler.main.extern.TextTokenVisitor;
 import org.jetbrains.java.decompiler.main.plugins.PluginSources;
 import org.jetbrains.java.decompiler.main.rels.MethodWrapper;
+import org.jetbrains.java.decompiler.modules.decompiler.exps.VarExprent;
+import org.jetbrains.java.decompiler.modules.decompiler.stats.Statement;
 import org.jetbrains.java.decompiler.struct.ContextUnit;
 import org.jetbrains.java.decompiler.struct.StructClass;
 import org.jetbrains.java.decompiler.struct.StructContext;
 import org.jetbrains.java.decompiler.struct.StructMethod;
+import org.jetbrains.java.decompiler.struct.attr.StructEnclosingMethodAttribute;
 import org.jetbrains.java.decompiler.struct.attr.StructGeneralAttribute;
 import org.jetbrains.java.decompiler.struct.attr.StructInnerClassesAttribute;
 import org.jetbrains.java.decompiler.struct.gen.FieldDescriptor;
@@ -52,6 +55,8 @@ public final class Vineflower extends Decompiler {
         PluginSources.PLUGIN_SOURCES.clear();
     }
 
+    private Consumer<MethodWrapper> inspector = method -> {};
+
     private Vineflower(Map<String, Object> request, Function<String, byte[]> classes) {
         super(request, classes);
     }
@@ -62,6 +67,38 @@ public final class Vineflower extends Decompiler {
         return new Vineflower(request, classes).run(emit);
     }
 
+    /** Pairs of a slot and an offset for the local that the text of "method", in "nest", calls "name". */
+    @SuppressWarnings("unchecked")
+    public static Object usesOfLocal(
+            Map<String, Object> request, Function<String, byte[]> classes, Consumer<Object> emit) throws Exception {
+        List<List<Integer>> uses = new ArrayList<>();
+        Vineflower engine = new Vineflower(request, classes);
+        engine.inspector = method -> {
+            String id = method.classStruct.qualifiedName.replace('/', '.') + "." + method.methodStruct.getName()
+                    + method.methodStruct.getDescriptor();
+            if (method.root != null && id.equals(request.get("method"))) {
+                visitVariables(method.root, variable -> {
+                    Integer slot = method.varproc.getVarOriginalIndex(variable.getIndex());
+                    if (slot != null && variable.bytecode != null && variable.getName().equals(request.get("name"))) {
+                        variable.bytecode.stream().forEach(offset -> uses.add(List.of(slot, offset)));
+                    }
+                });
+            }
+        };
+        engine.decompile((List<String>) request.get("nest"), new Output());
+        return uses;
+    }
+
+    private static void visitVariables(Statement statement, Consumer<VarExprent> visitor) {
+        statement.getStats().forEach(inner -> visitVariables(inner, visitor));
+        for (var part : statement.getExprents() == null ? statement.getStatExprents() : statement.getExprents()) {
+            if (part != null) {
+                part.getAllExprents(true, true).stream().filter(VarExprent.class::isInstance)
+                        .map(VarExprent.class::cast).forEach(visitor);
+            }
+        }
+    }
+
     @Override
     void decompile(List<String> nest, Output output) throws Exception {
         Fernflower fernflower = new Fernflower(null, new HashMap<>(OPTIONS), IFernflowerLogger.NO_OP);
@@ -70,6 +107,7 @@ public final class Vineflower extends Decompiler {
             fernflower.addSource(new Source(nest, output));
             lazyUnitsOf(context).add(new Library(output));
             showDisguisedMembers(context);
+            placeOldAnonymousClasses(context);
             ClassesProcessor processor = DecompilerContext.getClassProcessor();
             processor.loadClasses(null);
             introduceInnerClassesOfOthers(context, processor);
@@ -77,6 +115,7 @@ public final class Vineflower extends Decompiler {
             processor.processClass(root);
             // Writing discards the wrappers, and may itself give up on a method.
             List<MethodWrapper> methods = methodsOf(processor);
+            methods.forEach(inspector);
             TextBuffer buffer = new TextBuffer(ClassesProcessor.AVERAGE_CLASS_SIZE);
             processor.writeClass(root, buffer);
             buffer.visitTokens(new Tokens(output));
@@ -112,6 +151,21 @@ public final class Vineflower extends Decompiler {
             }
             if (disguised) {
                 DecompilerContext.setProperty("remove-synthetic", "0");
+            }
+        }
+    }
+
+    /** Vineflower inlines a class only by its EnclosingMethod, which compilers before Java 5 did not write. */
+    private static void placeOldAnonymousClasses(StructContext context) {
+        var key = StructGeneralAttribute.ATTRIBUTE_ENCLOSING_METHOD;
+        for (StructClass owner : context.getOwnClasses()) {
+            StructInnerClassesAttribute table = owner.getAttribute(StructGeneralAttribute.ATTRIBUTE_INNER_CLASSES);
+            boolean anonymous = table != null && table.getEntries().stream().anyMatch(entry ->
+                    entry.innerName.equals(owner.qualifiedName) && entry.simpleName == null);
+            if (anonymous && !owner.hasAttribute(key)) {
+                var enclosing = new StructEnclosingMethodAttribute();
+                enclosing.setClassName(owner.qualifiedName.replaceFirst("\\$\\d+$", ""));
+                owner.getAttributes().put(key, enclosing);
             }
         }
     }
