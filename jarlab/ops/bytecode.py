@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from jarlab.errors import JarlabError
 from jarlab.ops import AtMost, Between, Budget, Count, Data, Effect, Index, Lines, operation
+from jarlab.ops.targets import targets
 from jarlab.paging import UNLIMITED
-from jarlab.symbols import Symbol
 
 if TYPE_CHECKING:
     from jarlab.index.snapshot import Snapshot
@@ -46,15 +46,11 @@ def jar_disassemble(
         method: A name, for all its overloads, or one such as bar(int) or bar(I)V.
         limit: The most lines to return.
     """
-    from jarlab.index.resolver import resolve_class, resolve_members
     from jarlab.sources.listing import disassemble
 
-    owner = resolve_class(jar, class_name)
-    if method is None:
-        return Lines(disassemble(jar, Symbol(owner)), limit=limit)
-    members = resolve_members(jar, owner, method)
-    methods = [member for member in members if member.kind == "method"] or members
-    return Lines("\n".join(disassemble(jar, member) for member in methods), limit=limit)
+    asked = targets(jar, class_name, method)
+    shown = [symbol for symbol in asked if symbol.kind == "method"] or asked
+    return Lines("\n".join(disassemble(jar, symbol) for symbol in shown), limit=limit)
 
 
 @operation(

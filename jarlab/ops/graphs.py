@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Literal, TypeVar
 
 from jarlab.errors import MemberNotFound
 from jarlab.ops import Count, Data, Effect, Rows, operation
+from jarlab.ops.targets import targets
 from jarlab.progress import check_cancelled
 from jarlab.symbols import Symbol
 
@@ -34,22 +35,22 @@ def get_call_graph(
     calls lead to every override, and lambdas to their bodies.
 
     Args:
-        class_name: It need not be in the workspace: java.lang.Runtime will do.
+        class_name: It need not be in the workspace: java.lang.Runtime will do. Or a method's id.
         method_name: A name for all its overloads, or bar(int) for one. Default: the whole class.
         depth: How many calls away to look.
     """
     from jarlab.analysis.callgraph import call_graph
-    from jarlab.index.resolver import resolve_class
 
     snapshot = workspace.snapshot
-    owner = resolve_class(snapshot, class_name, referenced=True)
-    roots, graph = _methods(snapshot, owner, method_name), call_graph(snapshot)
+    asked = targets(snapshot, class_name, method_name, referenced=True)
+    owner, by_name = asked[0].owner, asked[0].kind != "class"
+    roots, graph = _methods(snapshot, asked), call_graph(snapshot)
 
     def side(name: str, step: Callable[[Symbol], Mapping[Symbol, tuple[str, ...]]]) -> Iterator[Data]:
         for distance, method, neighbours in _walk(roots, step, depth):
             edges = sorted((other.id, ",".join(via)) for other, via in neighbours.items())
             # For a method that was asked for by name, having no edges is an answer.
-            for start in range(0, len(edges) or (distance == 1 and bool(method_name)), _NEIGHBOURS_IN_A_ROW):
+            for start in range(0, len(edges) or (distance == 1 and by_name), _NEIGHBOURS_IN_A_ROW):
                 yield {
                     "depth": distance,
                     "method": method.id,
@@ -98,17 +99,16 @@ def _facts(snapshot: Snapshot, class_name: str) -> Data:
     return {"class": class_name} | ({"notice": notice} if notice else {})
 
 
-def _methods(snapshot: Snapshot, owner: str, written: str | None) -> list[Symbol]:
-    from jarlab.index.resolver import resolve_members
-
-    if written:
-        members = resolve_members(snapshot, owner, written, referenced=True)
+def _methods(snapshot: Snapshot, asked: list[Symbol]) -> list[Symbol]:
+    owner, by_name = asked[0].owner, asked[0].kind != "class"
+    if by_name:
+        members = asked
     elif declared := snapshot.declaration(owner):
         members = [Symbol(owner, *signature) for signature in declared.methods]
     else:
         members = list(snapshot.facts.referenced_members(owner))
     methods = [member for member in members if member.kind == "method"]
-    if written and not methods:
+    if by_name and not methods:
         raise MemberNotFound(f"{members[0]} is a field.", "search_code with type field finds its uses.")
     return methods
 

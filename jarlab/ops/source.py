@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from jarlab.errors import InvalidParams
 from jarlab.formats.access import BRIDGE
 from jarlab.ops import Count, Effect, Lines, Rows, Source, WritePath, operation
+from jarlab.ops.targets import targets
 
 if TYPE_CHECKING:
     from jarlab.code import Code
@@ -32,14 +33,10 @@ def decompile_class(
         method_name: Gives every overload, unless it has parameters: `run(int, String)`.
         engine: `vineflower` (the default) or `cfr`; for DEX `jadx` (the default), `dex2jar` or `androguard`.
     """
-    from jarlab.index.resolver import resolve_class, resolve_members
     from jarlab.sources.decompiler import decompile
-    from jarlab.symbols import Symbol
 
     snapshot = workspace.snapshot
-    owner = resolve_class(snapshot, class_name)
-    symbols = resolve_members(snapshot, owner, method_name) if method_name else [Symbol(owner)]
-    symbols = _without_bridges(snapshot, symbols)
+    symbols = _without_bridges(snapshot, targets(snapshot, class_name, method_name))
     texts = [decompile(snapshot, symbol, engine, snapshot.comments) for symbol in symbols]
     return _lines(symbols, texts, line_count)
 

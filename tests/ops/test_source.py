@@ -2,7 +2,7 @@
 import pytest
 
 import jarlab
-from jarlab.errors import InvalidParams, MemberNotFound, NotAllowed
+from jarlab.errors import ClassNotFound, InvalidParams, MemberNotFound, NotAllowed
 from tests.support.decompiling import CART_SOURCES, cart_classes, cart_jar  # noqa: F401
 from tests.support.mcp import lab  # noqa: F401
 from tests.support.programs import make_jar
@@ -100,3 +100,20 @@ def test_an_agent_decompiles_and_exports_over_stdio(cart_jar, tmp_path, lab):
     assert (result["exported"], result["failures"]) == (3, [])
     assert "return 99;" in (tmp_path / "out" / "shop" / "Helper.java").read_text()
     assert "return 99;" in agent.call("decompile_class", className="Helper")
+
+
+@pytest.mark.parametrize(
+    ("tool", "member"),
+    [("decompile_class", "methodName"), ("jar_disassemble", "method"), ("get_call_graph", "methodName")],
+)
+def test_a_method_may_be_given_in_place_of_its_class(cart_jar, tool, member):
+    ws = jarlab.open(cart_jar)
+    one = ws.resolve("Cart#add(Comparable, int)")
+
+    assert call(tool, className="Cart#add") == call(tool, className="Cart", **{member: "add"})
+    assert call(tool, className=one) == call(tool, className="Cart", **{member: "add(Comparable, int)"})
+    assert call(tool, className=one) != call(tool, className="Cart#add")
+    with pytest.raises(MemberNotFound, match="add"):
+        call(tool, className="Cart#ad")
+    with pytest.raises(ClassNotFound):
+        call(tool, className="add")
