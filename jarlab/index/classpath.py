@@ -29,7 +29,7 @@ class ClassPath:
         self._containers: list[Container] = []
         try:
             self.archives = self._open(self.sources)
-            self.libs = self._open([lib for named in self.lib_sources for lib in self._expand(named)])
+            self.libs = self._open_libs()
         except BaseException:
             self.close()
             raise
@@ -88,9 +88,17 @@ class ClassPath:
             archive.coordinates = coordinates.get(str(archive.path))
         return archives
 
-    def _expand(self, lib: str) -> list[str]:
-        if lib != "maven":
-            return [lib]
+    def _open_libs(self) -> list[Archive]:
+        declared = self._declared() if "maven" in self.lib_sources else {}
+        libs = self._open(
+            [lib for named in self.lib_sources for lib in (declared if named == "maven" else [named])]
+        )
+        for lib in libs:
+            lib.coordinates = lib.coordinates or declared.get(str(lib.path))
+        return libs
+
+    def _declared(self) -> dict[str, str | None]:
+        """The path of each dependency, with the coordinates by which its sources can be fetched."""
         from jarlab import maven
 
         inputs = [archive for archive in self.archives if archive.parent is None]
@@ -103,7 +111,11 @@ class ClassPath:
                 f'libs="maven" needs coordinates, and {self.name} states none.',
                 "Open it as group:artifact:version, or list its libraries in libs.",
             )
-        return [str(path) for coordinates in known if coordinates for path in maven.dependencies(coordinates)]
+        paths = [path for coordinates in known if coordinates for path in maven.dependencies(coordinates)]
+        return {
+            os.path.abspath(path): str(found) if (found := maven.coordinates_of(path)) else None
+            for path in paths
+        }
 
 
 def _fetch(source: str) -> str | None:

@@ -202,6 +202,17 @@ def test_sources_are_fetched_on_demand_for_coordinates_only(cart_jar, repository
     assert repository.requests.count(sources) == 1 and has_source(ws.snapshot, "shop.Cart")
 
 
+def test_sources_of_a_declared_dependency_are_fetched_too(cart_jar, repository, tmp_path):
+    path = repository.publish("shop:cart:1.0")
+    repository.put(path, cart_jar.read_bytes())
+    served = make_jar(tmp_path / "served.zip", CART_SOURCES)
+    repository.put(path.replace(".jar", "-sources.jar"), served.read_bytes())
+    declared = "<groupId>shop</groupId><artifactId>cart</artifactId><version>1.0</version>"
+    repository.publish("shop:app:2", f"<dependencies><dependency>{declared}</dependency></dependencies>")
+
+    assert jarlab.open("shop:app:2", libs="maven").source("shop.Cart") == CART
+
+
 def test_sources_that_cannot_be_fetched_are_asked_for_once(cart_jar, repository):
     repository.put(repository.publish("shop:cart:1.0"), cart_jar.read_bytes())
     snapshot = jarlab.open("shop:cart:1.0").snapshot
