@@ -58,6 +58,11 @@ def parser_for(operation: Operation) -> argparse.ArgumentParser:
         else:
             flag = f"--{spelled.replace('_', '-')}"
             parser.add_argument(flag, dest=name, help=_help(parameter), **_manner(parameter))
+    if subject:
+        about = "an archive that helps to resolve names, or maven for the declared dependencies; repeatable"
+        parser.add_argument("--libs", action="append", metavar="ARCHIVE", help=about)
+        about = "the Java release to read a multi-release jar for"
+        parser.add_argument("--release", type=int, metavar="N", help=about)
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
     return parser
 
@@ -105,16 +110,24 @@ def _run(operation: Operation, values: Data) -> Data | str:
     live = subject is None and _is_live(operation)
     if subject and values[subject].startswith(_LIVE) and not Path(values[subject]).exists():
         live, values["workspace"] = True, values.pop(subject).removeprefix(_LIVE) or None
+    libs, release = (values.pop("libs", []), values.pop("release", None)) if subject else ([], None)
+    if libs or release is not None:
+        if live:
+            raise InvalidParams("--libs and --release are for an archive: that workspace is open already.")
+        # The jar tools take neither, but answer for a workspace that was opened with them.
+        if subject and operation.supplied[subject] == "Snapshot":
+            values["workspace"] = values.pop(subject)
+            subject = "workspace"
     opened = {}
     edited = values[subject] if subject and not live and operation.effect is Effect.EDITS else None
     if edited is not None:
         _require_saved(operation, edited)
     if not live:
         with confined(caller.sandbox):
-            for name in values.keys() & {
-                name for name, kind in operation.supplied.items() if kind == "Workspace"
-            }:
-                opened[name] = subjects.open_source(caller.sandbox.source(values[name]))
+            libs = [caller.sandbox.library(lib) for lib in libs]
+            for name in values:
+                if name == "workspace" or operation.supplied.get(name) == "Workspace":
+                    opened[name] = subjects.open_source(caller.sandbox.source(values[name]), libs, release)
     values = values | {name: workspace.id for name, workspace in opened.items()}
     arguments = {operation.parameters[name].public: value for name, value in values.items()}
     if live:

@@ -13,6 +13,7 @@ from jarlab.cli.tools import parser_for
 from jarlab.formats.scan import COMPILED
 from jarlab.ops.registry import find, operations
 from tests.support.mcp import JARLAB
+from tests.support.programs import make_jar
 from tests.support.shop import make_shop
 
 
@@ -110,3 +111,20 @@ def test_a_reader_that_stops_early_is_no_error(tmp_path):
         process.stdout.readline()
         process.stdout.close()
         assert (process.stderr.read(), process.wait()) == (b"", 0)
+
+
+def test_libs_and_release_apply_to_the_archive_of_any_command(command, tmp_path):
+    with jarlab.open("shop.jar") as ws:
+        shop = ws.read("shop/Shop.class")
+    versioned = {
+        "META-INF/MANIFEST.MF": b"Multi-Release: true\n",
+        "META-INF/versions/17/shop/Shop.class": shop,
+    }
+    make_jar(tmp_path / "app.jar", versioned)
+
+    for tool in ("get-class-info", "jar-class-outline"):
+        assert "CLASS_NOT_FOUND" in command(f"{tool} app.jar shop.Priced")[2]
+        assert "shop.Priced" in command(f"{tool} app.jar shop.Priced --libs shop.jar")[1]
+        assert command(f"{tool} app.jar shop.Shop --release 17")[0] == 0
+        assert "CLASS_NOT_FOUND" in command(f"{tool} app.jar shop.Shop --release 11")[2]
+    assert "open already" in command("list-classes @ --libs shop.jar")[2]
