@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING
 
 import pyarrow as pa
@@ -80,7 +80,8 @@ def frame(snapshot: Snapshot, name: str) -> pd.DataFrame:
     return private_copy(snapshot.cached(("frame", name), lambda: to_frame(table(snapshot, name))))
 
 
-def no_such_table(name: str) -> InvalidParams:
-    hint = did_you_mean(str(name), table_names(), limit=1)
-    listed = f"The tables are {', '.join(table_names())}."
+def no_such_table(name: str, more: Iterable[str] = ()) -> InvalidParams:
+    names = sorted({*table_names(), *more})
+    hint = did_you_mean(str(name), names, limit=1)
+    listed = f"The tables are {', '.join(names)}."
     return InvalidParams(f"There is no table {name}.", f"{hint} {listed}" if hint else listed)

@@ -24,6 +24,7 @@ _LOCK_DOWN = """
     set lock_configuration = true
 """
 _MISSING_TABLE = re.compile(r'Table with name "?(.+?)"? does not exist')
+_MISSING_COLUMN = re.compile(r'Referenced column (".+?") ')
 _ONLY_COLUMNS = re.compile(r"\s*(show|desc|describe)\b", re.IGNORECASE)
 _CATALOG = re.compile(
     r"\b(show|information_schema|duckdb_(tables|views|columns)|sqlite_master)\b", re.IGNORECASE
@@ -73,10 +74,10 @@ def run_sql(
                     _MISSING_TABLE.search(str(error)) if isinstance(error, duckdb.CatalogException) else None
                 )
                 if match is None:
-                    raise _explained(error) from None
+                    raise _explained(error, query) from None
                 name = match[1].lower()
                 if name not in missing:
-                    raise catalog.no_such_table(match[1]) from None
+                    raise catalog.no_such_table(match[1], more_tables) from None
             missing.remove(name)
             database.register(
                 name, more_tables[name]() if name in more_tables else catalog.table(snapshot, name)
@@ -128,11 +129,16 @@ def _interruptibly(
         return result.result()
 
 
-def _explained(error: duckdb.Error) -> JarlabError:
+def _explained(error: duckdb.Error, query: str = "") -> JarlabError:
     if isinstance(error, duckdb.PermissionException):
         return NotAllowed(str(error), "SQL here reads the workspace's tables only: no files, no network.")
     if isinstance(error, duckdb.OutOfMemoryException):
         return LimitExceeded(
             str(error).partition("\n")[0], f"Narrow the query, or raise {settings.TABLE_SIZE.variable}."
+        )
+    # Java's habit: in SQL, double quotes make a column's name.
+    if (column := _MISSING_COLUMN.search(str(error))) and column[1] in query:
+        return InvalidParams(
+            str(error), f"{column[1]} names a column. Text takes single quotes: '{column[1][1:-1]}'."
         )
     return InvalidParams(str(error), "SHOW TABLES lists the tables, and DESCRIBE calls the columns of one.")

@@ -77,3 +77,12 @@ def test_an_endless_query_times_out(zoo):
     with pytest.raises(jarlab.JarlabError) as caught:
         run_sql(zoo.snapshot, "select sum(hash(range)) from range(1000000000000000)", timeout=0.1)
     assert caught.value.code == "TIMEOUT"
+
+
+def test_errors_know_every_table_and_the_habit_of_double_quotes(zoo):
+    with pytest.raises(jarlab.JarlabError, match="Did you mean history"):
+        zoo.sql("select * from histroy")
+    with pytest.raises(jarlab.JarlabError, match="single quotes: 'exec'"):
+        zoo.sql('select * from calls where callee_name = "exec"')
+    with pytest.raises(jarlab.JarlabError, match="DESCRIBE"):
+        zoo.sql("select calee from calls")
