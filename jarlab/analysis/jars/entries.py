@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from jarlab.analysis.jars.wording import counted, entry_path, prefix, safe_lines
 from jarlab.analysis.patterns import path_matcher
-from jarlab.errors import InvalidParams, did_you_mean
+from jarlab.errors import EntryNotFound, InvalidParams, did_you_mean
 from jarlab.formats.binary import describe, size_in_words
 from jarlab.index.archive import Location
 from jarlab.index.entries import entry_kind, listed_entries
@@ -57,7 +57,7 @@ def read_entry(snapshot: Snapshot, entry: str, line_count: int | None) -> Lines:
     is_file = index is not None and (container.sizes[index] or not entry.endswith("/"))
     if not is_file and any(name.startswith(folder) for name in container.names):
         raise InvalidParams(f"{entry} is a folder.", f"List it with jar_list and the pattern {folder}.")
-    location = snapshot.classpath.entry(entry)
+    location = _locate(snapshot, entry)
     path = entry_path(snapshot, location)
     text = entry_text(snapshot, location)
     if text is None:
@@ -65,6 +65,17 @@ def read_entry(snapshot: Snapshot, entry: str, line_count: int | None) -> Lines:
     lines = counted(text.content.count("\n") + (text.content[-1:] not in "\n"), "line")
     header = f"{path} ({size_in_words(location.size)}, {lines}, {text.encoding})"
     return Lines(text.content, visible(header), line_count)
+
+
+def _locate(snapshot: Snapshot, entry: str) -> Location:
+    try:
+        return snapshot.classpath.entry(entry)
+    except EntryNotFound as error:
+        # apktool and jadx show such files, which they make up from the table.
+        if "res/values" in entry and any(one.packaging != "aar" for one in snapshot.android_packages):
+            hint = "An app's values are compiled into its resource table: use query_resources."
+            raise EntryNotFound(error.message, hint) from None
+        raise
 
 
 def _description(path: str, location: Location) -> Iterator[str]:

@@ -185,3 +185,8 @@ def test_get_manifest(opened, shop_apk):
     open_activities = call("get_manifest", kind="activity", only_exported=True)["components"]
     assert [one["name"] for one in open_activities] == ["com.acme.Main", "com.acme.Door"]
     assert "".join(map(body, pages("get_manifest", kind="xml", max_chars=600))) == ws.manifest
+
+
+def test_asking_for_a_values_file_leads_to_the_table(shop_apk):
+    with pytest.raises(JarlabError, match="query_resources"):
+        call("jar_read_entry", jar=str(shop_apk), entry="res/values/strings.xml")
