@@ -17,18 +17,21 @@ ENGINES = (
 )
 NOTEBOOKS = Path(__file__).parent.parent / "notebooks"
 # Maven coordinates in a Python string, as a notebook's JSON spells it.
-COORDINATES = re.compile(r'\\"([a-z][\w.-]+:[\w.-]+:\d[\w.-]*)\\"')
+COORDINATES = re.compile(r'\\"([a-z]\w*\.[\w.-]+:[\w.-]+:\d[\w.-]*)\\"')
 
 for engine in ENGINES:
     print(engine.name, flush=True)
     worker.prepare(engine)
 
-texts = (path.read_text(encoding="utf-8") for path in NOTEBOOKS.glob("*.ipynb"))
-for coordinates in sorted({found for text in texts for found in COORDINATES.findall(text)}):
-    print(coordinates, flush=True)
-    maven.fetch(coordinates)
-    with suppress(maven.ArtifactNotFound):
-        maven.fetch(coordinates, classifier="sources")
+for notebook in sorted(NOTEBOOKS.glob("*.ipynb")):
+    text = notebook.read_text(encoding="utf-8")
+    for coordinates in sorted(set(COORDINATES.findall(text))):
+        print(coordinates, flush=True)
+        maven.fetch(coordinates)
+        with suppress(maven.ArtifactNotFound):
+            maven.fetch(coordinates, classifier="sources")
+        if "maven.dependencies(" in text:
+            maven.dependencies(coordinates)
 
 print(ANDROID_ALL, flush=True)
 maven.fetch(ANDROID_ALL)

@@ -151,6 +151,20 @@ def test_show_moves_the_explorer(page, agent):
     expect(explorer).to_contain_text("VAT")
 
 
+def test_a_page_that_is_reloaded_gets_the_feed_and_the_marks_back_and_can_go_further_back(page, agent):
+    for number in range(45):
+        agent.call("list_classes", filter=f"number {number}")
+    command(page, "docmanager:save")
+    page.reload()
+
+    expect(newest(page)).to_contain_text("number 44")
+    expect(page.locator("[data-jarlab-agent]")).to_have_count(2)
+    expect(page.locator(".feed li")).to_have_count(40)
+    page.get_by_role("button", name="Show earlier calls").click()
+    expect(page.locator(".feed li").last).to_contain_text("count(*) from classes")
+    expect(page.get_by_role("button", name="Show earlier calls")).to_be_hidden()
+
+
 def test_a_feed_says_when_its_kernel_is_gone(page):
     page.evaluate("async () => { await jupyterapp.shell.currentWidget.sessionContext.restartKernel() }")
     expect(page.locator(".feed")).to_contain_text("kernel is gone")

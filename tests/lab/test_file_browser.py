@@ -36,11 +36,23 @@ def test_from_the_file_browser_through_edits_to_a_notebook(server, page):
     explorer = page.locator(".jarlab-Explorer")
     expect(explorer).to_contain_text("shop")
 
+    expect(explorer.get_by_role("searchbox").first).to_be_focused()
+    page.keyboard.type("Book")
+    expect(explorer.locator(".explorer")).not_to_contain_text("Priced")
+    page.keyboard.press("Enter")
+    expect(explorer).to_contain_text("class Book")
+    page.keyboard.press("n")
+    explorer.locator(".prompt input").fill("Novel")
+    page.keyboard.press("Enter")
+    expect(explorer).to_contain_text("class Novel")
+
     with agent_of(server, name="helper") as agent:
-        agent.call("show", symbol="Book.net")
-        expect(explorer).to_contain_text("4200")
-        agent.call("rename_symbol", oldName="shop.Book", newName="Novel")
+        assert agent.call("get_context")["selection"] == "shop.Novel"
+        agent.call("rename_symbol", oldName="shop.Novel", newName="Tome")
+        expect(explorer).to_contain_text("class Tome")
+        page.keyboard.press("u")
         expect(explorer).to_contain_text("class Novel")
+        agent.call("show", symbol="Novel.net")
 
     page.reload()
     expect(explorer).to_contain_text("class Novel")

@@ -72,7 +72,13 @@ export class Explorer extends Widget {
   }
 
   protected override onActivateRequest(): void {
-    if (!this.node.contains(document.activeElement)) this.node.focus();
+    if (!this.node.contains(document.activeElement)) this.focus();
+  }
+
+  /** The search box, once there is one. */
+  private focus(): void {
+    const viewer = this.node.querySelector(".jarlab-viewer")?.shadowRoot;
+    (viewer?.querySelector<HTMLElement>(".explorer input") ?? this.node).focus();
   }
 
   private get kernel(): Kernel.IKernelConnection {
@@ -94,6 +100,7 @@ export class Explorer extends Widget {
     const element = h("div");
     this.node.replaceChildren(element);
     this.unmount = mount(element, channelOver(comm, sessionContext));
+    if (document.activeElement === this.node) this.focus();
   }
 
   private say(text: string, role = "status"): void {

@@ -3,6 +3,7 @@
 import type { Channel } from "../channel";
 import { button, h } from "../dom";
 import feedStyle from "../feed.css";
+import { withoutPackages } from "../ids";
 import { type Mode, ModeSwitch } from "../modes";
 import modesStyle from "../modes.css";
 import { askNotebook, INSERT_CELL, RESTRICT_AGENTS } from "../notebook";
@@ -136,7 +137,7 @@ class Feed {
       h("time", { datetime: call.time }, new Date(call.time).toLocaleTimeString([], { hourCycle: "h23" })),
       h("span", { class: "agent" }, call.agent),
       h("span", { class: "tool" }, tool),
-      h("span", { class: "gist" }, call.arguments.map(([, value]) => value).join(", ")),
+      h("span", { class: "gist" }, call.arguments.map(([, value]) => gist(value)).join(", ")),
       h("span", { class: "note" }, edit === "reverted" ? edit : status === "done" ? took(call) : status),
     );
     const table = h("dl", {}, ...facts.flatMap(([name, value]) => [h("dt", {}, name), h("dd", {}, value)]));
@@ -152,6 +153,11 @@ class Feed {
       ),
     );
   }
+}
+
+/** A method's package and descriptor would fill the line. The open entry has them. */
+function gist(argument: string): string {
+  return withoutPackages(argument).replace(/\([\w/;$[]*\)[\w/;$[]+$/, "(…)");
 }
 
 function took({ seconds }: Call): string {
