@@ -324,3 +324,11 @@ def test_anonymous_classes_from_before_java_5_stand_where_they_are_made(engine):
 
     assert re.search(r"new Protectable\(\) ?{", code) and "test.runBare()" in code
     assert "TestResult$1" not in code and not code.notices
+
+
+def test_old_anonymous_classes_within_nested_ones_belong_to_the_nest():
+    with jarlab.open(artifact("commons-collections:commons-collections:2.1")) as ws:
+        code = ws.source("DoubleOrderedMap", engine="vineflower")
+        assert ws.source("DoubleOrderedMap$2", engine="vineflower") == code
+
+    assert code.count("Object doGetNext() {") == 6 and not re.search(r"new \d", code)

@@ -79,8 +79,8 @@ public final class Vineflower extends Decompiler {
             if (method.root != null && id.equals(request.get("method"))) {
                 visitVariables(method.root, variable -> {
                     Integer slot = method.varproc.getVarOriginalIndex(variable.getIndex());
-                    if (slot != null && variable.bytecode != null && variable.getName().equals(request.get("name"))) {
-                        variable.bytecode.stream().forEach(offset -> uses.add(List.of(slot, offset)));
+                    if (variable.bytecode != null && variable.getName().equals(request.get("name"))) {
+                        variable.bytecode.stream().forEach(offset -> uses.add(List.of(slot == null ? -1 : slot, offset)));
                     }
                 });
             }
@@ -107,7 +107,7 @@ public final class Vineflower extends Decompiler {
             fernflower.addSource(new Source(nest, output));
             lazyUnitsOf(context).add(new Library(output));
             showDisguisedMembers(context);
-            placeOldAnonymousClasses(context);
+            placeOldAnonymousClasses(context, nest);
             ClassesProcessor processor = DecompilerContext.getClassProcessor();
             processor.loadClasses(null);
             introduceInnerClassesOfOthers(context, processor);
@@ -156,16 +156,21 @@ public final class Vineflower extends Decompiler {
     }
 
     /** Vineflower inlines a class only by its EnclosingMethod, which compilers before Java 5 did not write. */
-    private static void placeOldAnonymousClasses(StructContext context) {
+    private static void placeOldAnonymousClasses(StructContext context, List<String> nest) {
         var key = StructGeneralAttribute.ATTRIBUTE_ENCLOSING_METHOD;
-        for (StructClass owner : context.getOwnClasses()) {
-            StructInnerClassesAttribute table = owner.getAttribute(StructGeneralAttribute.ATTRIBUTE_INNER_CLASSES);
-            boolean anonymous = table != null && table.getEntries().stream().anyMatch(entry ->
-                    entry.innerName.equals(owner.qualifiedName) && entry.simpleName == null);
-            if (anonymous && !owner.hasAttribute(key)) {
-                var enclosing = new StructEnclosingMethodAttribute();
-                enclosing.setClassName(owner.qualifiedName.replaceFirst("\\$\\d+$", ""));
-                owner.getAttributes().put(key, enclosing);
+        // Outer classes come first, so the first class to list an anonymous one is where it stands.
+        for (String name : nest) {
+            StructClass owner = context.getClass(name);
+            StructInnerClassesAttribute table =
+                    owner == null ? null : owner.getAttribute(StructGeneralAttribute.ATTRIBUTE_INNER_CLASSES);
+            for (var entry : table == null ? List.<StructInnerClassesAttribute.Entry>of() : table.getEntries()) {
+                boolean anonymous = entry.simpleName == null && nest.indexOf(entry.innerName) > nest.indexOf(name);
+                StructClass inner = anonymous ? context.getClass(entry.innerName) : null;
+                if (inner != null && !inner.hasAttribute(key)) {
+                    var enclosing = new StructEnclosingMethodAttribute();
+                    enclosing.setClassName(name);
+                    inner.getAttributes().put(key, enclosing);
+                }
             }
         }
     }

@@ -15,7 +15,8 @@ if TYPE_CHECKING:
 
 class Links(NamedTuple):
     internal_name: str
-    outer: str | None
+    outers: tuple[str, ...]
+    """The classes that it may stand in, likeliest first."""
     mentioned: tuple[str, ...]
     """The nested classes in its InnerClasses attribute, its own among them."""
     worth_reading: bool
@@ -63,8 +64,10 @@ class Nests:
     def _outer(self, name: str) -> str | None:
         """Only an outer class that agrees counts, since a decompiler starts from there."""
         links = self.links(name)
-        outer = self.links(links.outer) if links and links.outer else None
-        return links.outer if links and outer and name in outer.mentioned and links.outer != name else None
+        for candidate in links.outers if links else ():
+            if candidate != name and (outer := self.links(candidate)) and name in outer.mentioned:
+                return candidate
+        return None
 
 
 def find_bytes(snapshot: Snapshot, name: str) -> bytes | None:
@@ -81,15 +84,25 @@ def class_id(internal_name: str) -> str:
 
 def _links(parsed: ClassFile) -> Links:
     own = next((inner for inner in parsed.inner_classes if inner.name == parsed.name), None)
-    outer = own.outer if own else None
-    if own and not outer:
-        # Before Java 5 only its name tells where a local class stands.
-        enclosing = parsed.enclosing_method
-        outer = enclosing[0] if enclosing else re.sub(r"\$\d[^$]*$", "", parsed.name)
+    if own is None or own.outer:
+        outers = [own.outer] if own and own.outer else []
+    else:
+        outers = [parsed.enclosing_method[0]] if parsed.enclosing_method else _outers_before_java_5(parsed)
     has_code = any(not method.name.startswith("<") for method in parsed.methods)
     return Links(
         parsed.name,
-        class_id(outer) if outer else None,
+        tuple(map(class_id, outers)),
         tuple(class_id(inner.name) for inner in parsed.inner_classes),
         worth_reading=has_code or own is None or own.simple_name is not None,
     )
+
+
+def _outers_before_java_5(parsed: ClassFile) -> list[str]:
+    """Local classes were numbered through the file: `A$2` may stand in `A`, `A$B` or `A$1`, not `A$3`."""
+    earlier = [
+        inner.name
+        for inner in parsed.inner_classes
+        if (inner.outer and inner.outer != parsed.name)
+        or (len(inner.name), inner.name) < (len(parsed.name), parsed.name)
+    ]
+    return [re.sub(r"\$\d[^$]*$", "", parsed.name), *earlier]
