@@ -6,10 +6,7 @@ Sites that name the same method in the same way share one list of targets. So th
 
 from __future__ import annotations
 
-import gc
 from collections import defaultdict
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -19,6 +16,7 @@ from numpy.typing import NDArray
 
 from jarlab.analysis.dispatch import Dispatch
 from jarlab.formats.access import ABSTRACT
+from jarlab.formats.collector import collector_paused
 from jarlab.formats.scan import kinds
 from jarlab.index import columns
 from jarlab.index.pool import Pool
@@ -40,14 +38,20 @@ Neighbours = dict[Symbol, tuple[str, ...]]
 
 
 def call_graph(snapshot: Snapshot) -> CallGraph:
-    return snapshot.cached("call graph", lambda: CallGraph(snapshot))
+    def build() -> CallGraph:
+        with Task("Resolving calls") as task, collector_paused():
+            return CallGraph(snapshot, task)
+
+    return snapshot.cached("call graph", build)
 
 
 class CallGraph:
-    def __init__(self, snapshot: Snapshot) -> None:
+    def __init__(self, snapshot: Snapshot, task: Task) -> None:
         self._snapshot = snapshot
         self._facts = facts = snapshot.facts
+        task.advance(0)
         self._dispatch = Dispatch(snapshot)
+        task.advance(0)
         self._sites = facts.tables["calls"]
         # The listed methods are the first nodes; those that are not loaded follow as they are met.
         self._nodes: dict[Symbol, int] = {}
@@ -56,13 +60,14 @@ class CallGraph:
         node_of_member[methods] = [self._node(symbol) for symbol in facts.symbols(methods)]
         self._loaded = len(self._nodes)
         self._callers = node_of_member[self._sites["caller"]]
+        task.advance(0)
         self._groups, calls = self._group_sites()
+        task.total = len(calls)
         bounds, targets = [0], []
-        with Task("Resolving calls", len(calls)) as task, _no_collections():
-            for named, kind in calls:
-                targets += [(self._node(target), via) for target, via in self._targets_of(named, kind)]
-                bounds.append(len(targets))
-                task.advance()
+        for named, kind in calls:
+            targets += [(self._node(target), via) for target, via in self._targets_of(named, kind)]
+            bounds.append(len(targets))
+            task.advance()
         self._bounds = np.array(bounds)
         self._targets, self._via = np.array(targets, np.int32).reshape(-1, 2).T
         self._symbols = list(self._nodes)
@@ -110,7 +115,7 @@ class CallGraph:
             [adjacency._pred[name] for name in ids],
         )
         step = 50_000
-        with Task("Building the call graph", len(masks)) as task, _no_collections():
+        with Task("Building the call graph", len(masks)) as task, collector_paused():
             for start in range(0, len(masks), step):
                 part = [column[start : start + step].tolist() for column in (callers, callees, masks)]
                 for caller, callee, mask in zip(*part, strict=True):
@@ -183,15 +188,3 @@ class CallGraph:
 
 def _reasons(mask: int) -> tuple[str, ...]:
     return tuple(word for bit, word in enumerate(VIA) if mask >> bit & 1)
-
-
-@contextmanager
-def _no_collections() -> Iterator[None]:
-    """Making many objects that all survive sets off collections that find nothing."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()

@@ -58,8 +58,9 @@ def export_source(
 ) -> Export:
     """One file for each top-level class. Only an earlier export's files are replaced, unless `overwrite`."""
     groups: dict[tuple[Decompiler, ...], dict[str, None]] = {}
-    with progress.Task("Finding nested classes") as task:
-        for name in sorted(_every_class(snapshot) if classes is None else classes):
+    names = sorted(_every_class(snapshot) if classes is None else classes)
+    with progress.Task("Finding nested classes", len(names)) as task:
+        for name in names:
             engines = choose(snapshot, name, engine).engines
             groups.setdefault(engines, {})[engines[0].outermost(snapshot, name)] = None
             task.advance()

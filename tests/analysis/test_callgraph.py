@@ -1,7 +1,10 @@
+import threading
+
 import networkx as nx
 import pytest
 
 import jarlab
+from jarlab import progress
 from jarlab.analysis.callgraph import call_graph
 from jarlab.index.resolver import resolve
 from tests.support.handmade import Handmade, u2
@@ -116,3 +119,12 @@ def test_an_outsize_table_is_refused(zoo, monkeypatch):
     monkeypatch.setenv("JARLAB_MAX_TABLE_SIZE", "1K")
     with pytest.raises(jarlab.JarlabError, match="JARLAB_MAX_TABLE_SIZE"):
         zoo.arrow("edges")
+
+
+def test_progress_covers_the_steps_before_the_calls_are_counted(zoo, monkeypatch):
+    monkeypatch.setattr(progress, "QUIET_SECONDS", 0)
+    reports = []
+    with progress.watched(lambda *report: reports.append(report), threading.Event()):
+        zoo.arrow("edges")
+
+    assert ("Resolving calls", 0, None) in reports

@@ -197,6 +197,7 @@ def test_progress_is_reported_and_a_cancel_stops_the_export(tmp_path, monkeypatc
     cancel, reports = threading.Event(), []
 
     def report(title, done, total):
+        assert title != "Finding nested classes" or total == 300
         if title == "Exporting source":
             reports.append((done, total))
             cancel.set()
