@@ -20,6 +20,14 @@ _FILE_SUFFIX = re.compile(r"\.(?:class|java|smali)$")
 _SPACED = re.compile(r"(?P<owner>L[^\s;]+;)(?: |->)(?P<name>[^\s(:]+)(?: |(?=\())(?P<type>\(.*|\S+)")
 # Soot and FlowDroid print `<a.B: void bar(int)>`.
 _SOOT = re.compile(r"<(?P<owner>\S+): \S+ (?P<member>\S+)>")
+# javap -c prints `Method a/B."<init>":(I)V`, and Recaf `a/B.count I`.
+_OPERAND = re.compile(
+    r'(?:// )?(?:(?:Field|Method|InterfaceMethod) )?(?P<owner>\S+)\."?(?P<name>[^\s."]+)"?[: ](?P<type>\S+)'
+)
+# Reflection and linkage errors print `public void a.B.bar(int) throws a.C`.
+_DECLARATION = re.compile(
+    r"'?(?:[\w.$\[\]]+ )+(?P<owner>[^\s(]+)\.(?P<member>[^\s.(]+\([^()]*\))(?: throws .*|')?"
+)
 # adb and logcat print `com.acme/.Main` and `com.acme/org.other.Sync`.
 _COMPONENT = re.compile(r"(?P<package>[\w.]+)/(?P<name>[\w$]*\.[\w.$]+)")
 _RETURN_TYPE = re.compile(r"(?<=\))[: ] *(?P<type>[\w.$\[\]]+)$")
@@ -48,11 +56,11 @@ def readings(text: str) -> list[Reading]:
     if parenthesis:
         owner, _, name = head.rpartition(".")
         found += [Reading(owner, f"{name}({tail}"), Reading(head, f"<init>({tail}")]
-    if spaced := _SPACED.fullmatch(text):
+    for spaced in filter(None, (_SPACED.fullmatch(text), _OPERAND.fullmatch(text))):
         descriptor = spaced["type"].replace(" ", "")
         found.append(Reading(spaced["owner"], spaced["name"] + ":" * (descriptor[0] != "(") + descriptor))
-    if soot := _SOOT.fullmatch(text):
-        found.append(Reading(soot["owner"], soot["member"]))
+    for declared in filter(None, (_SOOT.fullmatch(text), _DECLARATION.fullmatch(text))):
+        found.append(Reading(declared["owner"], declared["member"]))
     return [reading for reading in dict.fromkeys(found) if reading.owner and reading.member != ""]
 
 

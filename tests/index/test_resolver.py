@@ -21,6 +21,9 @@ SPELLINGS = {
         "Lzoo/Zoo; hear (Lzoo/Zoo$Cat;)Ljava/lang/String;",
         *("zoo.Zoo.hear(zoo.Zoo$Cat):java.lang.String", "zoo.Zoo.hear(Cat) String"),
         "<zoo.Zoo: java.lang.String hear(zoo.Zoo$Cat)>",
+        "// Method zoo/Zoo.hear:(Lzoo/Zoo$Cat;)Ljava/lang/String;",
+        "public static java.lang.String zoo.Zoo.hear(zoo.Zoo$Cat) throws java.io.IOException",
+        "'java.lang.String zoo.Zoo.hear(zoo.Zoo$Cat)'",
         f"\tat zoo.Zoo.hear(Zoo.java:{LINE})",
         f"at app//zoo.Zoo.hear(Zoo.java:{LINE}) ~[zoo.jar:1.0]",
     ],
@@ -34,12 +37,19 @@ SPELLINGS = {
     "zoo.Zoo.cats:Ljava/util/List;": [
         *("Zoo.cats", "Zoo#cats", "Lzoo/Zoo;->cats:Ljava/util/List;"),
         *("Lzoo/Zoo;->cats Ljava/util/List;", "<zoo.Zoo: java.util.List cats>"),
+        *("Field zoo/Zoo.cats:Ljava/util/List;", "zoo/Zoo.cats Ljava/util/List;"),
     ],
     "zoo.other.Strays": ["zoo.other/.Strays", ".other.Strays"],
     "java.lang.String.substring(II)Ljava/lang/String;": [
         "Ljava/lang/String;->substring(I I)Ljava/lang/String;"
     ],
-    "zoo.Zoo$Lion.<init>()V": ["Lion()", "Lion#<init>", "Lion.Lion", "Lion::new"],
+    "zoo.Zoo$Lion.<init>()V": [
+        "Lion()",
+        "Lion#<init>",
+        "Lion.Lion",
+        "Lion::new",
+        'zoo/Zoo$Lion."<init>":()V',
+    ],
     "zoo.Zoo$Animal.sleep()V": ["Zoo.Dog#sleep"],
     "zoo.Zoo$Animal.compareTo(Lzoo/Zoo$Animal;)I": ["Animal#compareTo"],
     "java.util.Map$Entry": ["java.util.Map.Entry"],
