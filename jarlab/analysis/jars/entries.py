@@ -64,6 +64,9 @@ def read_entry(snapshot: Snapshot, entry: str, line_count: int | None) -> Lines:
         return Lines("".join(f"{line}\n" for line in safe_lines(_description(path, location))))
     lines = counted(text.content.count("\n") + (text.content[-1:] not in "\n"), "line")
     header = f"{path} ({size_in_words(location.size)}, {lines}, {text.encoding})"
+    holders = [one for one in snapshot.archives if one.container.find(location.name) is not None]
+    if len(holders) > 1 and "!" not in entry:
+        header += f". It is the first of {len(holders)} with this name; jar_list gives the path of each."
     return Lines(text.content, visible(header), line_count)
 
 

@@ -105,3 +105,12 @@ def test_an_unknown_entry_offers_the_nearest(entry, meant, shop):
 def test_a_folder_is_no_entry(entry, shop):
     with pytest.raises(InvalidParams, match=r"is a folder.*jar_list"):
         read(shop, entry)
+
+
+def test_a_name_that_several_bundled_jars_hold_says_so(tmp_path):
+    name = "META-INF/spring.factories"
+    libs = {f"BOOT-INF/lib/{x}.jar": make_jar(tmp_path / x, {name: x.encode()}).read_bytes() for x in "ab"}
+    jar = str(make_jar(tmp_path / "app.jar", libs))
+
+    assert "first of 2" in call("jar_read_entry", jar=jar, entry=name)
+    assert "first of" not in call("jar_read_entry", jar=jar, entry=f"BOOT-INF/lib/b.jar!{name}")
