@@ -100,10 +100,12 @@ def _facts(snapshot: Snapshot, class_name: str) -> Data:
 
 
 def _methods(snapshot: Snapshot, asked: list[Symbol]) -> list[Symbol]:
+    from jarlab.analysis.hierarchy import hierarchy
+
     owner, by_name = asked[0].owner, asked[0].kind != "class"
     if by_name:
         members = asked
-    elif declared := snapshot.declaration(owner):
+    elif declared := hierarchy(snapshot).declaration(owner):
         members = [Symbol(owner, *signature) for signature in declared.methods]
     else:
         members = list(snapshot.facts.referenced_members(owner))

@@ -128,3 +128,4 @@ def test_calls_link_to_android_and_not_to_the_stub_that_d8_adds(tmp_path):
         [(_, callee, edge)] = ws.call_graph().edges(data=True)
         assert edge["via"] == ("direct",) and not ws.call_graph().nodes[callee]["loaded"]
         assert "android.app.LocaleManager" in set(ws.classes.name)
+        assert "a.Main" in str(call("get_call_graph", className="LocaleManager", direction="callers"))
