@@ -15,6 +15,7 @@ from jarlab.formats.collector import collector_paused
 from jarlab.formats.mutf8 import shown
 from jarlab.index.resolver import resolve
 from jarlab.index.snapshot import Snapshot
+from jarlab.symbols import Symbol
 from jarlab.workspace.editing import Editing
 from jarlab.workspace.saving import real_path
 
@@ -58,7 +59,7 @@ class Naming(Editing):
         rules = Rules(as_java=not force, spare_reserved=not force, keep_access=not force, skip=skip)
 
         def propose(snapshot: Snapshot) -> Proposal:
-            reader = Reader(snapshot, rules)
+            reader = Reader(snapshot, rules, _uses_of_local)
             proposal = plan(snapshot, reader.read(renames), rules)
             return proposal._replace(arguments=reader.arguments() | _given(force=force, skip=skip))
 
@@ -158,6 +159,12 @@ class Naming(Editing):
                     f"{file} exists, and is {what}.", "Choose another path, or give overwrite=True."
                 )
         return file, export_mappings(edited(self.snapshot), file, format, reverse=reverse)
+
+
+def _uses_of_local(snapshot: Snapshot, method: Symbol, name: str) -> list[tuple[int, int]]:
+    from jarlab.sources.decompiler.locals import uses_of_local
+
+    return uses_of_local(snapshot, method, name)
 
 
 def _given(**options: object) -> dict[str, object]:

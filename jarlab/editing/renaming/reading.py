@@ -14,7 +14,7 @@ from jarlab.editing.renaming.classes import outer_class, qualified
 from jarlab.editing.renaming.kin import Kin
 from jarlab.editing.renaming.legal import check_name
 from jarlab.editing.renaming.request import Request, Rules
-from jarlab.editing.renaming.variables import MethodVariables
+from jarlab.editing.renaming.variables import MethodVariables, UsesOfLocal
 from jarlab.errors import ClassNotFound, InvalidParams, did_you_mean
 from jarlab.formats.mutf8 import shown
 from jarlab.index.resolver import resolve
@@ -29,10 +29,10 @@ K = TypeVar("K")
 
 
 class Reader:
-    def __init__(self, snapshot: Snapshot, rules: Rules) -> None:
+    def __init__(self, snapshot: Snapshot, rules: Rules, uses_of_local: UsesOfLocal) -> None:
         self.request = Request()
         self._pairs: list[tuple[Target, str]] = []
-        self._snapshot, self._rules = snapshot, rules
+        self._snapshot, self._rules, self._uses_of_local = snapshot, rules, uses_of_local
         self._kin = Kin(snapshot)
         self._named_packages: dict[str, str] = {}
         self._methods: dict[Symbol, MethodVariables] = {}
@@ -149,7 +149,7 @@ class Reader:
                 raise InvalidParams(f"{target!r} names no symbol.", "Give its name, or (method, variable).")
         check_name(new, "variable", as_java=self._rules.as_java)
         if method not in self._methods:
-            self._methods[method] = MethodVariables(self._snapshot, method)
+            self._methods[method] = MethodVariables(self._snapshot, method, self._uses_of_local)
         for found in self._methods[method].find(variable):
             _put(self.request.variables, found, new)
         self._pairs.append(([method.id, variable], new))

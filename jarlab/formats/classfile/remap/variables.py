@@ -67,6 +67,8 @@ def _code(
         name: [list(row) for rows in body.read_all(name, lambda cursor, _: cursor.u2_rows(5)) for row in rows]
         for name in (_TABLE, _TYPE_TABLE)
     }
+    taken = {*parameters, *(row[4] for row in tables[_TABLE])}
+    variables = [*_placeholders(body, parameters, variables, taken), *variables]
     for variable in variables:
         scopes = _scopes(tables[_TABLE], variable)
         for row in (*tables[_TABLE], *tables[_TYPE_TABLE]):
@@ -82,6 +84,16 @@ def _code(
     ]
     head = editor.data[body.start - 8 : body.start + body.size + 2 + 8 * len(body.handlers)]
     return editor.attribute("Code", head + counted(attributes))
+
+
+def _placeholders(
+    body: Body, parameters: dict[int, str], variables: Sequence[LocalName], taken: set[int]
+) -> Iterator[LocalName]:
+    """Vineflower gives a slot's first local the name of a later one, unless it has a row of its own."""
+    for slot in sorted({variable.slot for variable in variables} - taken):
+        stores = [store for store in _stores(body, parameters) if store.slot == slot]
+        if stores[1:] and all(one.start >= stores[1].offset for one in variables if one.slot == slot):
+            yield LocalName(slot, stores[0].end, f"var{slot}")
 
 
 def _scopes(rows: list[list[int]], variable: LocalName) -> set[int]:
@@ -136,10 +148,20 @@ def _stores(body: Body, parameters: dict[int, str]) -> Iterator[_Store]:
     for at, (store, following) in enumerate(pairwise(instructions)):
         if store.opcode.name[1:6] == "store" and store.slot is not None:
             kind = _STORED[store.opcode.name[0]]
-            source = instructions[at - 2 if instructions[at - 1].opcode.name == "dup" else at - 1]
-            found = caught.get(store.offset) or _yielded(body, source, known)
+            source = at - 2 if instructions[at - 1].opcode.name == "dup" else at - 1
+            found = caught.get(store.offset) or _element(body, instructions, source, known)
+            found = found or _yielded(body, instructions[source], known)
             known[store.slot] = found if found and _fits(kind, found) else kind
             yield _Store(store.offset, following.offset, store.slot, known[store.slot])
+
+
+def _element(body: Body, instructions: list[Instruction], at: int, known: dict[int, str]) -> str | None:
+    """What is read from an array whose index takes one instruction, as in a for-each loop."""
+    if at < 2 or instructions[at].opcode.name != "aaload":
+        return None
+    is_plain = instructions[at - 1].opcode.name.startswith(("iload", "iconst", "bipush", "sipush"))
+    array = _yielded(body, instructions[at - 2], known) if is_plain else None
+    return array[1:] if array and array.startswith("[") else None
 
 
 def _yielded(body: Body, instruction: Instruction, known: dict[int, str]) -> str | None:
