@@ -15,7 +15,14 @@ from jarlab.sandbox import Sandbox
 
 _LARGEST = 2**53  # JSON's integers are exact up to here.
 _JSON_TYPES = {str: "string", int: "integer", float: "number", bool: "boolean", dict: "object"}
-_EXPECTED = {str: "text", int: "a whole number", float: "a number", bool: "true or false", dict: "an object"}
+_EXPECTED = {
+    str: "text",
+    int: "a whole number",
+    float: "a number",
+    bool: "true or false",
+    dict: "an object",
+    list: "a list",
+}
 
 
 class Between(NamedTuple):
@@ -129,9 +136,20 @@ def _read(hint: Any, value: Any, name: str, sandbox: Sandbox) -> Any:
                 return choice
         raise InvalidParams(f"{name} cannot be {_quote(value)}.", f"Use {', '.join(map(str, arguments))}.")
     if origin is list:
+        if get_origin(arguments[0]) is dict and isinstance(value, str | list):
+            value = _objects(value if isinstance(value, list) else [value], name)
         items = value if isinstance(value, list) else [value]
         return [_read(arguments[0], item, name, sandbox) for item in items]
     return value if hint is Any else _scalar(str if hint is Path else origin or hint, value, name)
+
+
+def _objects(items: list[Any], name: str) -> list[Any]:
+    """A command line, and some models, give the whole list as JSON text."""
+    found = []
+    for item in items:
+        is_list = isinstance(item, str) and item.lstrip().startswith("[")
+        found += _scalar(list, item, name) if is_list else [item]
+    return found
 
 
 def _scalar(kind: type, given: Any, name: str) -> Any:

@@ -105,6 +105,9 @@ def test_commands_edit_a_saved_workspace(traps, tmp_path, monkeypatch, capsys):
     command("apply-mappings work.jarlab names.tiny")
     listed = json.loads(command("query work.jarlab 'select author, kind from history' --json"))
     assert listed["rows"] == [["cli", "apply_mappings"]]
+    renames = [{"oldName": "Stone", "newName": "Rock"}, {"oldName": "Square", "newName": "Box"}]
+    assert "app.Rock" in command(f"rename-symbol work.jarlab --renames '{json.dumps(renames)}'")
+    assert "must be a list" in command("rename-symbol work.jarlab --renames '[{'", 2)
     assert get_args(Format) == tuple(FORMATS)
 
 
