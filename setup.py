@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 from Cython.Build import cythonize
-from setuptools import Command, Extension, setup
+from setuptools import Command, Distribution, Extension, setup
 from setuptools.command.build import build
 from setuptools.command.build_ext import build_ext
 from setuptools.command.build_py import build_py
@@ -62,6 +62,13 @@ class Bundles(Command):
                 f"The viewers could not be built, which needs the npm registry once: {error} "
                 "Set JARLAB_BUNDLES=0 to install jarlab without its viewers and its JupyterLab extension."
             ) from error
+
+
+class WithEditableData(Distribution):
+    """An editable install gets the data files only if a method of this name says that there are some."""
+
+    def has_data(self):
+        return self.has_data_files()
 
 
 class BuildWithBundles(build):
@@ -131,6 +138,7 @@ extensions = [
 ]
 
 setup(
+    distclass=WithEditableData,
     ext_modules=extensions,
     data_files=[SERVER_SWITCH],
     cmdclass={

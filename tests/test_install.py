@@ -66,8 +66,7 @@ class Machine:
         if way == "binder":
             self._uv("pip", "install", "--requirements", "binder/requirements.txt", cwd=self.checkout)
         elif way == "editable":
-            # Without a compiler, which has no bearing on the extension and takes long.
-            self._uv("pip", "install", "--editable", self.checkout, **self._only_git())
+            self.install_editable()
         elif way.startswith("git"):
             self._commit(way)  # A new one, or uv would take the wheel that it built for the last.
             self._uv("pip", "install", f"git+{self.checkout.as_uri()}", **bare)
@@ -75,6 +74,12 @@ class Machine:
             source = self.sdist() if bare else self.checkout
             self._uv("build", "--wheel", "--out-dir", self.folder / way, source, **bare)
             self._uv("pip", "install", *(self.folder / way).glob("*.whl"))
+
+    def install_editable(self):
+        """Without a compiler, which has no bearing on the extension and takes long."""
+        (self.folder / "editable.txt").write_text(f"-e {self.checkout.as_uri()}")
+        # A path on the command line would always be built again.
+        self._uv("pip", "install", "--requirements", "editable.txt", **self._only_git())
 
     def sdist(self):
         if not (self.folder / "sdist").exists():
@@ -103,7 +108,9 @@ class Machine:
         folder = self.folder / "only-git"
         if not folder.exists():
             folder.mkdir()
-            (folder / Path(self._git).name).symlink_to(self._git)
+            # git's own scripts need the last three.
+            for program in filter(None, map(shutil.which, ("git", "basename", "sed", "uname"))):
+                (folder / Path(program).name).symlink_to(program)
         return {"PATH": str(folder), "CC": "cc"}
 
 
@@ -222,6 +229,15 @@ def test_an_editable_install_has_the_extension(machine):
     machine.install("editable")
     listed = machine.run("python", "-c", _LIST_EXTENSIONS, env=machine.user("plain"))
     assert listed.split() == ["True", "True"]
+
+
+def test_a_build_does_not_make_itself_out_of_date(machine):
+    """Or each `uv run` in a checkout would build again."""
+    machine.install("editable")
+    (record,) = machine.venv.glob("**/site-packages/jarlab-*.dist-info/RECORD")
+    before = record.stat()
+    machine.install_editable()
+    assert (record.stat().st_ino, record.stat().st_ctime_ns) == (before.st_ino, before.st_ctime_ns)
 
 
 _LIST_EXTENSIONS = """
