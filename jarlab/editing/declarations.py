@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import pairwise
 
 from jarlab.editing.interning import shared_texts
 from jarlab.editing.lookup import Lookup
 from jarlab.index.declaration import Declaration, Signature
 from jarlab.index.facts import Facts
+from jarlab.index.platform import behind_stub, is_stub
 from jarlab.index.snapshot import Snapshot
 
 # Declaring all classes together takes about as long as declaring a third of them one by one.
@@ -16,11 +18,16 @@ _SHARE_THAT_PAYS = 3
 
 
 def lookup_of(snapshot: Snapshot, classes_needed: int = 0) -> Lookup:
-    lookup = snapshot.cached("member lookup", lambda: Lookup(snapshot.declaration))
+    lookup = snapshot.cached("member lookup", lambda: Lookup(partial(_at_run_time, snapshot)))
     facts = snapshot.facts
     if classes_needed * _SHARE_THAT_PAYS > len(facts.classes) > len(lookup.known):
-        lookup.known.update((declared.name, declared) for declared in _all_declarations(facts))
+        lookup.known.update((one.name, one) for one in _all_declarations(facts) if not is_stub(one))
     return lookup
+
+
+def _at_run_time(snapshot: Snapshot, name: str) -> Declaration | None:
+    declared = snapshot.declaration(name)
+    return behind_stub(snapshot, declared) if declared and is_stub(declared) else declared
 
 
 def _all_declarations(facts: Facts) -> Iterator[Declaration]:

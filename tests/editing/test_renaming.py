@@ -6,7 +6,7 @@ import pytest
 import jarlab
 from tests.support import dex
 from tests.support.editing import assert_runs_as_before, export, make_traps, refused, rows
-from tests.support.programs import javap
+from tests.support.programs import javac, javap
 
 
 def names(result):
@@ -237,3 +237,15 @@ def test_dex_is_renamed_and_commented(tmp_path, own_home):
 def test_a_nested_class_stays_nested_when_its_new_name_is_spelled_as_in_source(ws, new):
     ws.rename("app.Square$Corner", new)
     assert "app.Square$Entry" in set(ws.classes.name)
+
+
+def test_an_override_of_android_keeps_its_name_though_a_stub_hides_the_class(tmp_path, own_home):
+    stub = ".class public synthetic Landroid/app/Factory;\n.super Ljava/lang/Object;\n"
+    method = ".method public make()V\n.registers 1\nreturn-void\n.end method"
+    child = f".class public La/b;\n.super Landroid/app/Factory;\n{method}"
+    (tmp_path / "app.dex").write_bytes(dex.assemble([stub, child]))
+    (tmp_path / "Factory.java").write_text(
+        "package android.app; public class Factory { public void make() {} }"
+    )
+    ws = jarlab.open(tmp_path / "app.dex", libs=[javac(tmp_path, tmp_path / "android")])
+    refused(ws, lambda: ws.rename("a.b#make", "build"), "overrides android.app.Factory.make")

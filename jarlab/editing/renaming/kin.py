@@ -9,6 +9,7 @@ from functools import cached_property
 from jarlab.editing.declarations import lookup_of
 from jarlab.formats.access import PRIVATE, PROTECTED, PUBLIC, STATIC
 from jarlab.index.declaration import Declaration, Signature
+from jarlab.index.platform import is_android_platform, is_stub
 from jarlab.index.snapshot import Snapshot
 from jarlab.symbols import package_of
 
@@ -28,6 +29,13 @@ class Kin:
         declared = self.lookup.declaration(name)
         assert declared is not None
         return declared
+
+    def is_foreign(self, name: str) -> bool:
+        """Whether a library or the platform supplies the class, as Android does in place of a stub."""
+        if name not in self.listed:
+            return True
+        declared = self.snapshot.declaration(name) if is_android_platform(name) else None
+        return declared is not None and is_stub(declared)
 
     def virtual_methods(self, declared: Declaration) -> set[Signature]:
         if declared.name not in self._virtual:

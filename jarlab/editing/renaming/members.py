@@ -92,7 +92,7 @@ class MemberPlan:
         if member.name in _INITIALIZERS:
             return "the JVM fixes the name of an initializer", "A constructor follows its class."
         for one in group:
-            if one.owner not in self._kin.listed:
+            if self._kin.is_foreign(one.owner):
                 relation = "it" if self._kin.inherits(member.owner, one.owner) else "its override family"
                 return (
                     f"{relation} overrides {one}, which belongs to a library or the platform",
