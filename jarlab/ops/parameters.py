@@ -145,7 +145,7 @@ def _read(hint: Any, value: Any, name: str, sandbox: Sandbox) -> Any:
 
 def _objects(items: list[Any], name: str) -> list[Any]:
     """A command line, and some models, give the whole list as JSON text."""
-    found = []
+    found: list[Any] = []
     for item in items:
         is_list = isinstance(item, str) and item.lstrip().startswith("[")
         found += _scalar(list, item, name) if is_list else [item]

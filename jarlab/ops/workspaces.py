@@ -41,9 +41,11 @@ def open_jar(
     """
     workspace = subjects.open_source(path, libs or [], release, name)
     try:
-        recovered = {"recovered": workspace.recover().to_json()} if recover else {}
+        recovered = {"recovered": workspace._recover(tell_of_more=False).to_json()} if recover else {}
         notice = workspace._unsaved_notice()
-        unsaved = {"unsavedEdits": f"{notice} Open it with recover to bring them back."} if notice else {}
+        again = "again with recover to get the next as a workspace of its own"
+        advice = f"Open it {again if recover else 'with recover to bring them back'}."
+        unsaved = {"unsavedEdits": f"{notice} {advice}"} if notice else {}
         return _summary(workspace) | recovered | unsaved
     except BaseException:
         workspace.close()  # The caller never learns its id.

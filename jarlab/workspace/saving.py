@@ -42,6 +42,9 @@ class Saving(Editing):
 
         They keep their authors and times. Edits made here meanwhile stay, unless the two conflict.
         """
+        return self._recover(tell_of_more=True)
+
+    def _recover(self, *, tell_of_more: bool) -> EditResult:
         from jarlab.editing.storage import recovery
         from jarlab.editing.storage.journal import Claim
 
@@ -60,7 +63,7 @@ class Saving(Editing):
                 is_taken_over = True
             finally:
                 claim.release(delete=is_taken_over)
-            if usable[1:]:
+            if usable[1:] and tell_of_more:
                 notices.append(f"Earlier sessions left {_edits(usable[1:])}: recover again to add the next.")
         return EditResult(None, Proposal(Change(), f"Recovered {_edits([unsaved])}", notices=notices))
 

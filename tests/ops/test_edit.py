@@ -125,3 +125,13 @@ def test_the_edits_of_analyst_and_agent_outlive_their_kernel(lab):
     saved = agent.call("save_workspace", outputPath="work.jarlab")["path"]
     agent.call("open_jar", path=saved)
     assert "mass" in agent.call("jar_class_outline", class_name="Stone", visibility="private")
+
+
+@pytest.mark.filterwarnings("ignore:.*unsaved edit")
+def test_open_jar_tells_that_each_earlier_session_opens_apart(traps):
+    for name in ("Stone", "Rock"):
+        with jarlab.open(traps) as earlier:
+            earlier.rename("Slab", name)
+    latest = jarlab.call("open_jar", path=str(traps), recover=True)
+    assert "of its own" in latest["unsavedEdits"] and "notices" not in latest["recovered"]
+    assert "unsavedEdits" not in jarlab.call("open_jar", path=str(traps), recover=True)
