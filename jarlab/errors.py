@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Iterable, Mapping
 
 
@@ -17,6 +18,24 @@ class JarlabError(Exception):
 
     def __str__(self) -> str:
         return f"{self.message} {self.suggestion}" if self.suggestion else self.message
+
+    def _render_traceback_(self) -> list[str]:
+        """What IPython shows. The cause lies in the input, so jarlab's own frames would only hide it."""
+        import traceback
+
+        frames = traceback.extract_tb(self.__traceback__)
+        theirs = [
+            frame for frame in frames[1:] if not frame.filename.startswith(os.path.dirname(__file__) + os.sep)
+        ]
+        lines = [
+            *(f"Line {frame.lineno}: {frame.line}" for frame in theirs if frame.line),
+            f"{self.code}: {self.message}",
+        ]
+        lines += [self.suggestion] if self.suggestion else []
+        return [
+            "".join(char if char.isprintable() or char == "\n" else "\ufffd" for char in line)
+            for line in lines
+        ]
 
     def to_json(self) -> dict[str, str | None]:
         return {"code": self.code, "message": self.message, "suggestion": self.suggestion}

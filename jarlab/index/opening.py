@@ -27,6 +27,8 @@ def split_source(source: str) -> tuple[Path, str]:
     for cut in cuts:
         if os.path.exists(source[:cut]):
             return Path(os.path.abspath(source[:cut])), source[cut + 1 :]
+    if source.startswith(("http://", "https://")):
+        raise InvalidParams(f"{source} is a URL.", "Download the file first, or give Maven coordinates.")
     missing = Path(os.path.abspath(source[: cuts[-1]]))
     try:
         neighbours = [name for name in os.listdir(missing.parent) if name.endswith(missing.suffix)]

@@ -89,6 +89,8 @@ def decode(
     from jarlab.sources.decode.pages import Window, page
 
     window = Window(method_offset, method_limit, offset, max_lines, max_bytes or UNLIMITED, budget)
+    if budget != UNLIMITED:
+        window = window._replace(dataset_id=workspace.id)
     try:
         methods = select(workspace.snapshot, class_, method, method_idx, file_id)
         return page(methods, mode or ("smali" if class_ is None else "summary"), window)

@@ -225,7 +225,9 @@ def test_wrong_arguments(tmp_path):
     jar = make_jar(tmp_path / "app.jar", {})
     assert jarlab.open(jar).classes.empty
     assert failure(tmp_path / "ap.jar").suggestion == "Did you mean app.jar?"
-    assert {failure(source).code for source in ("", [], None, 3, "a\0b")} == {"INVALID_PARAMS"}
+    assert {
+        failure(source).code for source in ("", [], None, 3, "a\0b", "https://example.invalid/a.jar")
+    } == {"INVALID_PARAMS"}
     assert failure(jar, release="17").code == "INVALID_PARAMS"
 
 

@@ -1,4 +1,5 @@
 import gc
+import sys
 import threading
 import weakref
 from concurrent.futures import ThreadPoolExecutor
@@ -8,7 +9,7 @@ import pytest
 
 import jarlab
 from jarlab import progress
-from tests.support.programs import make_jar
+from tests.support.programs import make_jar, run
 from tests.support.zoo import saying
 
 
@@ -74,3 +75,11 @@ def test_the_overview_keeps_names_as_text(tmp_path):
     assert "&lt;img src=x&gt;" in shown["text/html"]
     assert "\x1b" not in shown["text/plain"]
     assert "Problems: 1" in shown["text/plain"]
+
+
+def test_a_notebook_shows_the_mistake_and_not_jarlabs_frames(zoo_jar):
+    cell = f"import jarlab\njarlab.open({str(zoo_jar)!r}).resolve('Animl')"
+    code = f"from IPython import InteractiveShell; InteractiveShell.instance().run_cell({cell!r})"
+    shown = run(sys.executable, "-c", code).splitlines()
+    assert shown[0].startswith("Line 2: jarlab.open(")
+    assert shown[1:] == ["CLASS_NOT_FOUND: No class Animl in zoo.jar.", "Did you mean zoo.Zoo$Animal?"]

@@ -24,6 +24,8 @@ class Window(NamedTuple):
     max_lines: int = 200
     max_bytes: int = paging.UNLIMITED
     max_chars: int = paging.UNLIMITED
+    dataset_id: str | None = None
+    """The next page names it, since the current workspace may change between two calls."""
 
 
 def page(methods: Sequence[MethodBlock], mode: Mode, window: Window) -> Data:
@@ -42,6 +44,8 @@ def page(methods: Sequence[MethodBlock], mode: Mode, window: Window) -> Data:
             following = {"method_offset": end - 1, "offset": rows[-1]["next_offset"]}
         else:
             following = {"method_offset": end, "offset": 0} if end < len(methods) else {}
+        if following and window.dataset_id:
+            following["dataset_id"] = window.dataset_id
         return result | ({"hasMore": True, "next": following} if following else {"hasMore": False})
 
     def fits(row: Data) -> bool:
