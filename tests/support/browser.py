@@ -9,6 +9,7 @@ import itertools
 import json
 import os
 import secrets
+import socket
 import subprocess
 import sys
 import time
@@ -161,7 +162,10 @@ def _address(process, runtime, log):
     deadline = time.monotonic() + PATIENCE
     while process.poll() is None and time.monotonic() < deadline:
         if "Control-C" in log.read_text(errors="replace"):
-            return json.loads(next(runtime.glob("jpserver-*.json")).read_text())["url"]
+            info = json.loads(next(runtime.glob("jpserver-*.json")).read_text())
+            # Jupyter announces itself before it listens.
+            with suppress(ConnectionRefusedError), socket.create_connection(("127.0.0.1", info["port"])):
+                return info["url"]
         time.sleep(0.05)
     raise AssertionError(f"Jupyter did not start:\n{log.read_text(errors='replace')}")
 
