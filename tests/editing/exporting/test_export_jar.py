@@ -246,11 +246,11 @@ def test_an_input_is_not_overwritten_unasked(app, tmp_path):
 
 def test_a_failure_leaves_the_old_output(app, tmp_path):
     jar = make_jar(tmp_path / "app.jar", app | {"META-INF/services/org.spi.Welcomer": b""})
-    (tmp_path / "out.jar").write_text("old")
+    old = make_jar(tmp_path / "out.jar", {"old.txt": b"old"}).read_bytes()
     with pytest.raises(Unsupported, match=r"would become META-INF/services/org\.spi\.Welcomer"):
         exported(jar, tmp_path)
 
-    assert files_of(tmp_path) == {"app.jar": jar.read_bytes(), "out.jar": b"old"}
+    assert files_of(tmp_path) == {"app.jar": jar.read_bytes(), "out.jar": old}
 
 
 def test_dex_is_refused(tmp_path):
