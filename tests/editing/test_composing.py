@@ -55,3 +55,22 @@ def test_what_builds_on_a_patch_is_in_the_way_of_its_revert(ws):
     removed = ws.remove_member("Square#perimeter")
     taken = ws.rename("Shape#area", "perimeter")
     refused(ws, lambda: ws.revert(removed.id), f"edit {taken.id} by")
+
+
+def test_a_later_patch_of_the_same_class_is_named_as_that(ws):
+    first = ws.add_method("Slab", "price", "()I")
+    ws.add_method("Slab", "cost", "()I")
+    refused(ws, lambda: ws.revert(first.id), "patched the same class")
+
+
+def test_namesakes_in_another_class_are_not_guessed(ws):
+    ws.add_field("Slab", "size", "I")
+    ws.add_field("Slab", "size", "Ljava/lang/String;")
+    for body in (
+        'return ("" + new Slab().size).length();',
+        "return new Slab().size.length() + new Slab().size;",
+    ):
+        error = refused(ws, lambda body=body: ws.edit_method("Square#perimeter", body=body), "Line 1")
+        assert "app.Slab has several members called size" in error.suggestion
+    ws.rename("app.Slab.size:Ljava/lang/String;", "label")
+    assert ws.edit_method("Square#perimeter", body="return new Slab().size;").id

@@ -220,7 +220,9 @@ final class BodyCompiler {
     }
 
     private String advice() {
-        for (List<String> key : stub.ambiguous) {
+        List<List<String>> ambiguous = new ArrayList<>(stub.ambiguous);
+        ambiguous.addAll(surroundings.ambiguous);
+        for (List<String> key : ambiguous) {
             if (words.contains(key.get(1))) {
                 return Transplant.renameFirst(key);
             }

@@ -71,6 +71,17 @@ final class Stub implements Opcodes {
         return List.of(owner, name, descriptor.substring(0, descriptor.indexOf(')') + 1));
     }
 
+    /** The keys that several of the class's members have, leaving out those with any of the flags `ignored`. */
+    static Set<List<String>> sharedKeys(ClassNode node, int ignored) {
+        List<List<String>> keys = new ArrayList<>();
+        node.fields.stream().filter(one -> (one.access & ignored) == 0)
+                .forEach(one -> keys.add(key(node.name, one.name, one.desc)));
+        node.methods.stream().filter(one -> (one.access & (ignored | ACC_BRIDGE)) == 0)
+                .forEach(one -> keys.add(key(node.name, one.name, one.desc)));
+        Set<List<String>> seen = new HashSet<>();
+        return keys.stream().filter(key -> !seen.add(key)).collect(Collectors.toCollection(LinkedHashSet::new));
+    }
+
     /** Whether its instances have an instance of the class around them. */
     boolean isInner(ClassNode node) {
         InnerClassNode entry = Spelling.entryOf(node);

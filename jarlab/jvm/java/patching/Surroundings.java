@@ -23,6 +23,8 @@ final class Surroundings implements INameEnvironment {
 
     /** Classes that code names and nothing holds. Empty ones stand in, so that only a use of theirs fails. */
     final Set<String> missing = new LinkedHashSet<>();
+    /** As {@link Stub#ambiguous}, for the other classes that the compiler has read. */
+    final Set<List<String>> ambiguous = new LinkedHashSet<>();
 
     private final Classes classes;
     private final Set<String> mentioned = new LinkedHashSet<>();
@@ -107,6 +109,7 @@ final class Surroundings implements INameEnvironment {
         }
         if (node != null && !name.startsWith("java/")) {
             note(node);
+            ambiguous.addAll(Stub.sharedKeys(node, 0));
         }
         try {
             byte[] bytes = node == null ? standIn(name) : classes.bytes(name);

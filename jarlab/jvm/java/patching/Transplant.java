@@ -156,9 +156,12 @@ final class Transplant implements Opcodes {
     }
 
     private void checkUnambiguous(String owner, String name, String descriptor, int line) {
-        Classes.Member member = stub.ambiguous.isEmpty() ? null : draft.classes.resolve(owner, name, descriptor);
+        Classes.Member member = draft.classes.resolve(owner, name, descriptor);
         List<String> key = Stub.key(member == null ? owner : member.owner().name, name, descriptor);
-        if (stub.ambiguous.contains(key)) {
+        // Of another class's namesakes the compiler takes one, and says nothing.
+        boolean guessed = member != null && !stub.nest.containsKey(member.owner().name)
+                && Stub.sharedKeys(member.owner(), ACC_PRIVATE | ACC_SYNTHETIC).contains(key);
+        if (guessed || stub.ambiguous.contains(key)) {
             throw new Refusal(line, name + " is ambiguous", renameFirst(key));
         }
     }
