@@ -21,6 +21,8 @@ from jarlab.symbols import Symbol
 
 Test = Callable[[Change], bool]
 
+_PATCHED = "patched the same class"
+
 
 def reversal(snapshot: Snapshot, history: History, edit_id: int) -> Proposal:
     place = history.find(edit_id)
@@ -28,10 +30,11 @@ def reversal(snapshot: Snapshot, history: History, edit_id: int) -> Proposal:
     if by := history.reverted().get(edit.id):
         raise InvalidParams(f"Edit {edit.id} is already reverted.", f"Revert edit {by.id} to bring it back.")
     inverse = edit.change.inverse(history.changes[:place])
+    _refuse(edit, later, lambda change: not edit.change.patches.keys().isdisjoint(change.patches), _PATCHED)
     _refuse(edit, later, edit.change.overlaps, "changed the same thing")
     # A patch is made from the class as it then was, so it holds the names of its variables.
     named = {variable.method.owner for variable in edit.change.variables}
-    _refuse(edit, later, lambda change: not named.isdisjoint(change.patches), "patched the same class")
+    _refuse(edit, later, lambda change: not named.isdisjoint(change.patches), _PATCHED)
     for name, data in inverse.patches.items():
         restored = read_declaration(data) if data else view.base.declaration(name)
         _refuse(edit, later, _builds_on(view, view.names.declare(name), restored), "builds on it")
