@@ -82,12 +82,12 @@ class _Match:
             self.request.classes[now] = dotted(owner.names[1])
             self.matched += 1
         self._comment(Symbol(now), owner.comment)
-        to_now, members = self._to_now, self.request.members
+        to_now, is_renamed, members = self._to_now, bool(self._to_now), self.request.members
         for entry in _entries(owner):
             old, new = entry.names
             found = _declarations(declared, entry)
             self.unmatched += not found and old != new
-            for member in map(to_now.declared, found) if to_now else found:
+            for member in map(to_now.declared, found) if is_renamed else found:
                 if old != new:
                     members[member] = shown(new)
                     self.matched += 1

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import cache
 from typing import TYPE_CHECKING, cast
 
 import numpy as np
@@ -118,12 +119,16 @@ class _Renaming:
             return
         rows, names = [], []
         unfinished: list[int] = []  # For each value still to come, the type of the annotation that holds it.
+
+        @cache
+        def new_name(holder: int, name: int) -> str:
+            return self._names.element_name(facts.texts[holder][1:-1].replace("/", "."), facts.texts[name])
+
         for row, (name, tag, low, high) in enumerate(values.tolist()):
             holder = unfinished.pop() if unfinished else -1
             if name >= 0 and holder >= 0:
                 rows.append(row)
-                owner = facts.texts[holder][1:-1].replace("/", ".")
-                names.append(self._names.element_name(owner, facts.texts[name]))
+                names.append(new_name(holder, name))
             unfinished += (
                 [low] * high if tag == kinds.ANNOTATION else [-1] * low if tag == kinds.ARRAY else []
             )

@@ -6,6 +6,7 @@ import functools
 import re
 import threading
 import warnings
+from collections.abc import Callable
 from contextlib import suppress
 from itertools import filterfalse
 from pathlib import Path
@@ -41,9 +42,15 @@ _SDK_VARIABLES = ("ANDROID_HOME", "ANDROID_SDK_ROOT")
 
 def platform_class(name: str, android: bool = False) -> bytes | None:
     """The class file, from what is on this machine. It never downloads."""
-    if not android:
-        return jdk_image().read_class(name.replace(".", "/"))
-    return _android().read_class(name) if is_android_platform(name) else None
+    return platform_reader(android)(name)
+
+
+def platform_reader(android: bool) -> Callable[[str], bytes | None]:
+    """`platform_class` for many names: it reads the settings once."""
+    if android:
+        return lambda name: _android().read_class(name) if is_android_platform(name) else None
+    image = jdk_image()
+    return lambda name: image.read_class(name.replace(".", "/"))
 
 
 def is_android_platform(name: str) -> bool:

@@ -8,7 +8,7 @@ from jarlab.editing.renaming import reserved
 from jarlab.editing.renaming.kin import Kin
 from jarlab.editing.renaming.legal import check_name
 from jarlab.editing.renaming.request import FORCE, Request, Rules
-from jarlab.index.platform import platform_class
+from jarlab.index.platform import platform_reader
 from jarlab.index.pool import Ints
 from jarlab.symbols import Symbol, package_of, simple_name
 
@@ -59,16 +59,14 @@ class ClassPlan:
 
     def _check_collisions(self) -> None:
         snapshot, named = self._kin.snapshot, self._named_by_code()
-        is_android = snapshot.is_android
+        in_platform = platform_reader(snapshot.is_android)
         bearers: dict[str, str] = {}
         for name, new in self.renamed.items():
             if new in bearers:
                 other, clash = bearers[new], f"so would {bearers[new]}"
             elif new in self._kin.listed:
                 other, clash = new, "" if new in self.renamed else "a class has that name"
-            elif (snapshot.classpath.libs and snapshot.locate_library(new)) or platform_class(
-                new, is_android
-            ):
+            elif (snapshot.classpath.libs and snapshot.locate_library(new)) or in_platform(new):
                 other, clash = new, "it would shadow a class of a library or the platform"
             else:
                 other, clash = new, "the code uses a missing class of that name" if new in named else ""

@@ -22,13 +22,17 @@ def override_families(kin: Kin, members: Iterable[Symbol]) -> dict[Symbol, list[
     for member in members:
         waiting[member.owner].add(member[1:])
     seen = defaultdict(set, {owner: set(signatures) for owner, signatures in waiting.items()})
+    # Being relatives is mutual, so each pair of methods is looked at from one side.
+    done: dict[str, set[Signature]] = defaultdict(set)
     while waiting:
         owner, signatures = waiting.popitem()
         own = kin.declared(owner)
         virtual = signatures & kin.virtual_methods(own)
+        done[owner] |= virtual
         for relative in kin.relatives(owner) if virtual else ():
             other = relative.name
-            for signature in kin.virtual_methods(relative) & virtual:
+            shared = kin.virtual_methods(relative) & virtual
+            for signature in shared and shared - done[other]:
                 joined = owners[signature]
                 if joined.get(owner, ()) is joined.get(other):
                     continue

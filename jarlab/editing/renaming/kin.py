@@ -21,6 +21,8 @@ class Kin:
         self.snapshot = snapshot
         self.listed = snapshot.facts.class_rows
         self.lookup = lookup_of(snapshot, classes_needed)
+        self._foreign: dict[str, bool] = {}
+        self._lines: dict[str, dict[str, Declaration]] = {}
         self._virtual: dict[str, set[Signature]] = {}
         self._relatives: dict[str, list[Declaration]] = {}
 
@@ -32,10 +34,10 @@ class Kin:
 
     def is_foreign(self, name: str) -> bool:
         """Whether a library or the platform supplies the class, as Android does in place of a stub."""
-        if name not in self.listed:
-            return True
-        declared = self.snapshot.declaration(name) if is_android_platform(name) else None
-        return declared is not None and is_stub(declared)
+        if name not in self._foreign:
+            declared = self.snapshot.declaration(name) if is_android_platform(name) else None
+            self._foreign[name] = name not in self.listed or (declared is not None and is_stub(declared))
+        return self._foreign[name]
 
     def virtual_methods(self, declared: Declaration) -> set[Signature]:
         if declared.name not in self._virtual:
@@ -53,14 +55,16 @@ class Kin:
                 children = [child for child in self._children.get(one, ()) if child not in seen]
                 seen.update(children)
                 below += children
-            found = {above.name: above for one in below for above in self.lookup.order(one, False)}
+            found: dict[str, Declaration] = {}
+            for one in below:
+                found.update(self._line(one))
             del found[name]
             self._relatives[name] = list(found.values())
         return self._relatives[name]
 
     def inherits(self, name: str, supertype: str) -> bool:
         """True of a class and itself too."""
-        return any(one.name == supertype for one in self.lookup.order(name, False))
+        return supertype in self._line(name)
 
     def missing_around(self, names: Collection[str]) -> set[str]:
         """The supertypes of the classes and of their relatives that are nowhere to be found."""
@@ -77,6 +81,12 @@ class Kin:
         if access & _UNRESTRICTED:
             return not self.inherits(one, other)
         return bool(other_access & _UNRESTRICTED) and not self.inherits(other, one)
+
+    def _line(self, name: str) -> dict[str, Declaration]:
+        """The class and its supertypes."""
+        if name not in self._lines:
+            self._lines[name] = {one.name: one for one in self.lookup.order(name, False)}
+        return self._lines[name]
 
     @cached_property
     def _children(self) -> dict[str, list[str]]:

@@ -39,10 +39,7 @@ def mentions(snapshot: Snapshot, base: Snapshot, classes: set[str], members: set
     found = among(facts.texts, classes | members)
     if classes:
         numbers = np.unique(rows["text"])
-        few = len(classes) <= _FEW_CLASSES
-        numbers = holding(
-            facts.texts, numbers, {name.rpartition(".")[2] for name in classes} if few else "./"
-        )
+        numbers = holding(facts.texts, numbers, _hints(classes))
         texts = facts.texts.texts(numbers)
         found[numbers[np.array([not classes.isdisjoint(_names_in(text)) for text in texts], np.bool_)]] = True
     hits = np.flatnonzero(found[rows["text"]])
@@ -53,6 +50,14 @@ def mentions(snapshot: Snapshot, base: Snapshot, classes: set[str], members: set
         for text, (member, owner) in zip(facts.texts.texts(rows["text"][hits]), places, strict=True)
     ]
     return list(dict.fromkeys([*in_code, *_in_resources(base, classes)]))
+
+
+def _hints(classes: Collection[str]) -> Collection[str]:
+    """A few texts, one of which is in every string that names any of the classes."""
+    if len(classes) <= _FEW_CLASSES:
+        return {name.rpartition(".")[2] for name in classes}
+    roots = {name.partition(".")[0] for name in classes}
+    return [root + mark for root in roots for mark in "./"] if len(roots) <= _FEW_CLASSES else "./"
 
 
 def _names_in(text: str) -> Iterator[str]:

@@ -138,4 +138,4 @@ class Journal:
 
 
 def _line(fields: dict[str, Any]) -> bytes:
-    return encoded(json.dumps(fields, ensure_ascii=False, separators=(",", ":")) + "\n")
+    return encoded(json.dumps(fields, ensure_ascii=False, check_circular=False, separators=(",", ":")) + "\n")

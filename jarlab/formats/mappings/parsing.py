@@ -58,6 +58,7 @@ class Parser:
         if known is None:
             known = self._classes[spelled[0]] = ClassMapping(spelled)
             self.mappings.classes.append(known)
+            return known
         for old, new in zip(known.names, spelled, strict=True):
             if old and new and old != new:
                 raise Malformed(f"an earlier line maps {spelled[0]} to {old}")

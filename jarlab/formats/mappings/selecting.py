@@ -68,13 +68,21 @@ def select(
             if one.names[new] or one.comment
         )
 
+    def is_as_wanted(member: FieldMapping | MethodMapping) -> bool:
+        return not old and len(member.names) == 2 and all(member.names) and not member.residual
+
     classes = []
     for owner in mappings.classes:
         name = before.class_name(owner.names[0])
         renamed = after.class_name(owner.names[0]) if owner.names[new] or not old else name
-        fields = [FieldMapping(pair(f.names), typed(f), f.comment, f.metadata) for f in owner.fields]
+        fields = [
+            f if is_as_wanted(f) else FieldMapping(pair(f.names), typed(f), f.comment, f.metadata)
+            for f in owner.fields
+        ]
         methods = [
-            MethodMapping(
+            m
+            if is_as_wanted(m) and not (m.parameters or m.locals)
+            else MethodMapping(
                 pair(m.names),
                 typed(m),
                 m.comment,
