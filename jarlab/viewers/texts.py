@@ -19,6 +19,7 @@ from jarlab.sources.source import source
 from jarlab.sources.splicing import escaped
 from jarlab.symbols import Symbol
 from jarlab.viewers.document import Document
+from jarlab.viewers.mentions import class_spans
 
 Form = Literal["source", "attached", "outline", "bytecode"]
 
@@ -58,7 +59,8 @@ def _entry_code(snapshot: Snapshot, entry: str) -> Code:
         language = "text"
         with suppress(ClassNotFound):
             language = get_lexer_for_filename(location.name).aliases[0]
-        return escaped(Code(text.content, language, text.encoding))
+        spans = class_spans(snapshot, text.content)
+        return escaped(Code(text.content, language, text.encoding, spans=spans))
     data = location.read()
     lines = (data[at : at + 16] for at in range(0, min(len(data), _DUMPED_BYTES), 16))
     dump = "".join(

@@ -70,6 +70,29 @@ def test_resources_show_as_text_or_bytes(tmp_path):
     assert front["code"]["title"] == "b.xml"
 
 
+@pytest.mark.parametrize(
+    ("text", "links"),
+    [
+        ("Main-Class: shop.Book\nshop.Books my.shop.Book .Book", ["shop.Book"]),
+        ('<manifest\n package="shop">\n<activity name=".Book"/><x.Book/>', [".Book"]),
+    ],
+)
+def test_a_class_that_a_resource_names_is_a_link_even_after_a_rename(tmp_path, text, links):
+    jar = make_shop(tmp_path / "shop.jar")
+    with zipfile.ZipFile(jar, "a") as archive:
+        archive.writestr("named.xml", text)
+    ws = jarlab.open(jar)
+    front = Front(ws)
+    ws.rename("shop.Book", "Novel")
+    front.act("frame", "go", entry="named.xml")
+    linked = [token for row in front["code"]["rows"] for token in row if token[1] == "symbol"]
+    assert [(token[0], token[2]) for token in linked] == [(link, "shop.Novel") for link in links]
+    front.act("code", "follow", symbol=linked[0][2], line=0)
+    assert "class Novel" in focused_line(front["code"])
+    front.act("code", "back")
+    assert front["code"]["title"] == "named.xml"
+
+
 def test_the_way_back_survives_a_rename(ws, front):
     ws.selection = PRICE
     line = front["code"]["focus"] + 1
