@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import comm
 
 from jarlab import live
+from jarlab.errors import JarlabError
 from jarlab.viewers import serve_explorer
 from jarlab.workspace import registry
 from jarlab.workspace.opening import open_workspace
@@ -20,11 +21,25 @@ _COMM_TARGET = "jarlab.explorer"
 
 def offer(path: str) -> Workspace:
     """Have the kernel's archive ready for the page. A page that is reloaded finds its edits still there."""
-    workspace = next(iter(registry.workspaces()), None) or open_workspace(path)
+    workspace, note = next(iter(registry.workspaces()), None), None
+    if workspace is None:
+        workspace = open_workspace(path)
+        note = _resume(workspace)
     live.share()
     manager = comm.get_comm_manager()
-    manager.register_target(_COMM_TARGET, lambda channel, _opening: serve_explorer(workspace, channel))
+    manager.register_target(_COMM_TARGET, lambda channel, _opening: serve_explorer(workspace, channel, note))
     return workspace
+
+
+def _resume(workspace: Workspace) -> str | None:
+    """A tab has no cell in which to call `recover`. Gives what to tell the analyst."""
+    if workspace._unsaved_notice() is None:
+        return None
+    try:
+        result = workspace._recover(tell_of_more=False)
+    except JarlabError as error:
+        return f"Earlier edits could not be recovered. {error}"
+    return " ".join([f"{result.summary}.", *result.notices])
 
 
 def print_cells(workspace: Workspace) -> None:

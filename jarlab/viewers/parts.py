@@ -18,6 +18,7 @@ from jarlab.viewers.session import Session
 from jarlab.viewers.texts import Form
 from jarlab.viewers.widget import Height, Viewer
 from jarlab.workspace import Workspace, registry
+from jarlab.workspace.showing import Showing
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -36,9 +37,11 @@ class Explorer(Viewer):
         return {**tree, "text/html": stills.table([], [[tree["text/html"], code["text/html"]]])}
 
 
-def serve_explorer(workspace: Workspace, comm: Any) -> None:
+def serve_explorer(workspace: Workspace, comm: Any, note: str | None = None) -> None:
     """Run an explorer over a plain Jupyter comm, for a front end that is no ipywidget."""
-    session = Session(*_explorer(workspace), [workspace], comm.send)
+    frame, panes = _explorer(workspace)
+    frame.shown(Showing(note=note))
+    session = Session(frame, panes, [workspace], comm.send)
     comm.on_msg(lambda message: session.receive(message["content"]["data"]))
     comm.on_close(lambda message: session.close())
 

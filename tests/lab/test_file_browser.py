@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from tests.support.browser import command, in_kernel
 from tests.support.remote import agent_of
+from tests.support.shop import make_shop
 
 
 @pytest.fixture(scope="module")
@@ -85,3 +86,21 @@ def test_a_second_notebook_replaces_none(server, page):
     page.get_by_role("button", name="Continue in a notebook").click()
     expect(page.get_by_role("tab", name="Untitled.ipynb")).to_be_visible()
     assert notebook.read_bytes() == before
+
+
+def test_a_tab_that_is_opened_again_has_its_edits(server, page):
+    make_shop(server.folder / "again.jar")
+    explorer = page.locator(".jarlab-Explorer")
+    command(page, "docmanager:open", path="again.jar")
+    explorer.get_by_role("treeitem", name="Ebook").click()
+    page.keyboard.press("n")
+    explorer.locator(".prompt input").fill("Scroll")
+    page.keyboard.press("Enter")
+    expect(explorer.get_by_role("treeitem", name="Scroll")).to_be_visible()
+    # The journal is free once its kernel has ended, which closing a tab does not wait for.
+    page.evaluate("jupyterapp.shell.currentWidget.context.sessionContext.shutdown()")
+    command(page, "application:close")
+
+    command(page, "docmanager:open", path="again.jar")
+    expect(explorer.locator(".note")).to_contain_text("Recovered 1 unsaved edit")
+    expect(explorer.get_by_role("treeitem", name="Scroll")).to_be_visible()
