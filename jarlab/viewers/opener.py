@@ -46,3 +46,10 @@ def print_cells(workspace: Workspace) -> None:
     """As JSON, the cells that bring a notebook to the same edits and the same selection."""
     symbol = f", {workspace.selection!r}" if workspace.selection else ""
     print(json.dumps([workspace.history_script().rstrip(), f"jarlab.view(ws{symbol})", "jarlab.feed()"]))
+
+
+def mark_saved(workspace: Workspace, script: str) -> None:
+    """A notebook on disk holds that script, so its edits need no recovery, unless more have come since."""
+    with workspace._editing():
+        if workspace.history_script().rstrip() == script:
+            workspace._journal.mark_saved(workspace._history.edits)

@@ -69,6 +69,7 @@ def test_from_the_file_browser_through_edits_to_a_notebook(server, page):
     expect(explorer).to_have_count(0)
     expect(page.locator(".jp-Notebook .jarlab-viewer")).to_contain_text("class Novel")
     expect(page.locator(".jp-Notebook .feed")).to_be_attached()
+    expect(page.locator(".jp-Notebook")).not_to_contain_text("unsaved edit")
     assert in_kernel(page, "print(ws.selection)") == "shop.Novel.net()I"
     nbformat.validate(nbformat.read(jar.with_suffix(".ipynb"), as_version=4))
     with agent_of(server, name="next") as agent:

@@ -66,6 +66,11 @@ export class Explorer extends Widget {
     return JSON.parse(await run(this.kernel, "import jarlab.viewers.opener as _o; _o.print_cells(ws)"));
   }
 
+  /** Otherwise the notebook would warn of unsaved edits, the very ones that it is about to make. */
+  async savedAs([script = ""]: string[]): Promise<void> {
+    await run(this.kernel, `import jarlab.viewers.opener as _o; _o.mark_saved(ws, ${literal(script)})`);
+  }
+
   override dispose(): void {
     this.unmount?.();
     super.dispose();

@@ -25,6 +25,7 @@ export async function continueInNotebook(app: JupyterFrontEnd, explorer: Archive
   };
   const path = await newNotebook(contents, explorer.context.path);
   await contents.save(path, { type: "notebook", format: "json", content });
+  await explorer.content.savedAs(sources);
 
   const panel: NotebookPanel | undefined = await app.commands.execute("docmanager:open", { path });
   // Notebook 7 opens it in another browser tab, where it is the analyst who runs it.
