@@ -55,6 +55,7 @@ export class Shell {
   private undo = button("Undo", () => this.step("undo"), "Undo the last edit (U)");
   private redo = button("Redo", () => this.step("redo"), "Redo (Shift+U)");
   private status = h("div", { class: "status", hidden: "" }, this.selection, this.edit, this.undo, this.redo);
+  private undoNotice: Node | null = null;
   private shadow: ShadowRoot;
   private sheets = new Set<string>();
   private observers: ResizeObserver[] = [];
@@ -199,9 +200,12 @@ export class Shell {
   private async step(action: "undo" | "redo"): Promise<void> {
     const summary = await this.act<string>("frame", action);
     if (summary) this.say(summary, false);
+    this.undoNotice = summary && action === "undo" ? this.alert.firstChild : null;
   }
 
   private draw(frame: Frame): void {
+    // Once someone has edited on, what the last undo did is old news.
+    if (this.frame.canRedo && !frame.canRedo && this.undoNotice?.isConnected) this.alert.hidden = true;
     this.frame = frame;
     const { note, edit } = frame;
     this.note.hidden = !note;

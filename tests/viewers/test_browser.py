@@ -96,6 +96,11 @@ def test_analyst_and_agent_from_the_keyboard(notebook, lab):
     press(page, "u")
     expect(code).to_contain_text("int price()")
     assert in_kernel(page, "print(*ws.history.kind)") == "rename comment"
+    undid = viewer.get_by_role("alert").filter(has_text="Undid")
+    expect(undid).to_be_visible()
+    agent.call("comment", symbol="Book", text="later")
+    expect(undid).to_be_hidden()
+    in_kernel(page, "ws.undo()")
 
     agent.call("show", sql="select member, value from strings order by value desc", note=HTML)
     expect(viewer.locator(".note")).to_contain_text(HTML)
