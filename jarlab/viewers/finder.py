@@ -76,7 +76,7 @@ class Finder:
 
     def find(self, text: str) -> Hits:
         """`Foo.bar` and `Foo#bar` find members by both their class and their name."""
-        text = pc.utf8_lower(Pool.of([text.strip()]).arrow)[0].as_py()
+        text = _lower(text.strip())
         query = text.replace("/", ".").replace("#", ".")
         owner, dot, member = query.rpartition(".")
         classes = self._simple.scores(member)
@@ -98,6 +98,34 @@ class Finder:
                 ),
             ]
         )
+
+
+def literals(snapshot: Snapshot) -> Literals:
+    return snapshot.cached("viewers: literals", lambda: Literals(snapshot))
+
+
+class Literals:
+    """The strings in code, constants and annotations."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._facts = facts = snapshot.facts
+        self._rows = facts.tables["strings"]
+        self._owners = facts.class_of_rows("strings")
+        texts, self._text_of_row = np.unique(self._rows["text"], return_inverse=True)
+        self._texts = _Names(facts.texts.texts(texts))
+
+    def find(self, text: str) -> NDArray[np.intp]:
+        return _best(self._texts.scores(_lower(text))[self._text_of_row])
+
+    def __getitem__(self, row: int) -> tuple[str, Node]:
+        """A string, and the member or else the class that has it."""
+        facts, member = self._facts, int(self._rows["member"][row])
+        holder = facts.symbol(member).id if member >= 0 else facts.class_names[self._owners[row]]
+        return facts.texts[int(self._rows["text"][row])], Node("symbol", holder)
+
+
+def _lower(text: str) -> str:
+    return str(pc.utf8_lower(Pool.of([text]).arrow)[0].as_py())
 
 
 def _best(scores: NDArray[np.int64]) -> NDArray[np.intp]:

@@ -40,6 +40,9 @@ def test_tree_opens_the_way_to_the_selection(ws, front):
         ("shop/Eb", ["shop.Ebook"]),
         ("vat", ["shop.Item.VAT:I"]),
         (".*(\\", []),
+        ('"RET rec', ["shop.Shop.main([Ljava/lang/String;)V"]),
+        ('"secret recipes"', ["shop.Shop.main([Ljava/lang/String;)V"]),
+        ('"Ebook', []),
     ],
 )
 def test_search(front, query, found):

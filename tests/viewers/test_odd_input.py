@@ -28,8 +28,9 @@ def test_an_archive_without_classes(tmp_path):
     assert draw_everything(front)["title"] is None
     front.act("frame", "go", entry="a.txt")
     assert front["code"]["title"] == "a.txt"
-    front.act("tree", "search", query="zz")
-    assert front["tree"]["summary"] == "Nothing found"
+    for query in ("zz", '"zz'):
+        front.act("tree", "search", query=query)
+        assert front["tree"]["summary"] == "Nothing found"
 
 
 def test_every_strange_name_can_be_opened(tmp_path):

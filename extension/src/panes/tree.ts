@@ -38,7 +38,7 @@ function render(row: Row): HTMLElement {
 export function tree(shell: Shell, onOpen = () => {}): Part & { search(): void } {
   shell.style(sheet);
   const list = new LongList(shell, "tree", { role: "tree", label: "Packages", rowHeight: 22, render });
-  const label = "Search classes, members, files";
+  const label = 'Search names, files, "strings"';
   const input = h("input", { type: "search", placeholder: label, "aria-label": label, spellcheck: false });
   const summary = h("div", { class: "foot", role: "status" });
   let shownQuery = "";

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import json
+from collections.abc import Callable, Iterator
 from textwrap import dedent
 from typing import TYPE_CHECKING, Any
 
 from jarlab.formats.descriptors import split_method
+from jarlab.index.snapshot import Snapshot
 from jarlab.symbols import package_of, simple_name
 from jarlab.viewers import stills
 from jarlab.viewers.contents import CODE, RESOURCES, Contents, Node, contents
-from jarlab.viewers.finder import finder
+from jarlab.viewers.finder import finder, literals
 from jarlab.viewers.naming import inner_name, label, parse, pin, short_type, shortened, unpin
 from jarlab.viewers.pane import Drawing, Pane, action
 from jarlab.workspace.showing import Showing
@@ -66,13 +68,11 @@ class TreePane(Pane):
         tree = contents(snapshot)
         current = Node("symbol", selection.id) if selection else Node("entry", self._entry or "")
         if self._query:
-            hits = finder(snapshot).find(self._query)
+            total, row = _hits(snapshot, self._query, current)
             return Drawing(
-                {"query": self._query, "summary": f"{len(hits):,} found" if len(hits) else "Nothing found"},
-                len(hits),
-                lambda start, stop: [
-                    _row(tree, (hits[at], 0, None), current, None) for at in range(start, stop)
-                ],
+                {"query": self._query, "summary": f"{total:,} found" if total else "Nothing found"},
+                total,
+                lambda start, stop: [row(at) for at in range(start, stop)],
                 jump=self._jump,
             )
         opened = {self._renamed(node, unpin) for node in self._opened(tree)}
@@ -110,6 +110,25 @@ class TreePane(Pane):
 
     def _renamed(self, node: Node, rename: Any) -> Node:
         return Node("symbol", rename(self.snapshot, parse(node.name)).id) if node.kind == "symbol" else node
+
+
+def _hits(snapshot: Snapshot, query: str, current: Node) -> tuple[int, Callable[[int], dict[str, Any]]]:
+    """Their number, and the row of each. A query that starts with a quote is for strings."""
+    tree = contents(snapshot)
+    if not query.startswith('"'):
+        names = finder(snapshot).find(query)
+        return len(names), lambda at: _row(tree, (names[at], 0, None), current, None)
+    strings = literals(snapshot)
+    found = strings.find(query[1:].removesuffix('"'))
+
+    def row(at: int) -> dict[str, Any]:
+        text, holder = strings[int(found[at])]
+        return _row(tree, (holder, 0, None), current, None) | {
+            "label": json.dumps(shortened(text, _LONGEST_LABEL), ensure_ascii=False),
+            "detail": shortened(simple_name(parse(holder.name).owner), _LONGEST_LABEL),
+        }
+
+    return len(found), row
 
 
 def _lines(
