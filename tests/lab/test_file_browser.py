@@ -105,3 +105,11 @@ def test_a_tab_that_is_opened_again_has_its_edits(server, page):
     command(page, "docmanager:open", path="again.jar")
     expect(explorer.locator(".note")).to_contain_text("Recovered 1 unsaved edit")
     expect(explorer.get_by_role("treeitem", name="Scroll")).to_be_visible()
+
+
+def test_the_panel_says_where_no_agent_is(server, page):
+    make_shop(server.folder / "alone.jar")
+    command(page, "docmanager:open", path="alone.jar")
+    command(page, "jarlab:show-panel")
+    card = page.locator("#jarlab-panel section", has_text="alone.jar")
+    expect(card).to_contain_text("No agent is connected")

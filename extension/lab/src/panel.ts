@@ -122,7 +122,7 @@ class Card {
     this.title.title = path ?? "";
     this.title.disabled = !path;
     const faint = (text: string) => h("span", { class: "jarlab-faint" }, text);
-    const idle = mode ? "No agent has called yet" : "Too busy to answer";
+    const idle = mode ? "No agent is connected" : "Too busy to answer";
     this.facts.replaceChildren(
       ...workspaces.map(({ workspaceId, name, current }) =>
         h(
