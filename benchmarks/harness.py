@@ -56,7 +56,7 @@ def python(code, *arguments):
 
 
 def side_by_side(*commands, rounds=5):
-    """For each command, its run of median time. They take turns, after one round that warms the disk cache."""
+    """Each command's run of median time. They take turns, after one round that warms the disk cache."""
     runs = [[cold(*command) for command in commands] for _ in range(rounds + 1)][1:]
     return [sorted(column)[len(column) // 2] for column in zip(*runs, strict=True)]
 

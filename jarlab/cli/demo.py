@@ -38,10 +38,10 @@ def demo(arguments: list[str]) -> int:
     if not any("root_dir" in word or "notebook-dir" in word for word in arguments):
         command += [f"--ServerApp.root_dir={folder}", f"--LabApp.default_url=/lab/tree/{tour.name}"]
     print(f"The tour is {tour}.", file=sys.stderr, flush=True)
-    if sys.platform == "win32":
-        return subprocess.call(command)
-    # JupyterLab takes this process's place, so that signals reach it.
-    os.execv(sys.executable, command)
+    if os.name == "posix":
+        # JupyterLab takes this process's place, so that signals reach it.
+        os.execv(sys.executable, command)
+    return subprocess.call(command)
 
 
 def prepare(folder: Path) -> Path:

@@ -127,7 +127,8 @@ def test_changing_a_frame_never_changes_the_workspace(zoo):
 def test_heavy_imports_wait_until_they_are_needed(zoo_jar):
     code = """
 import sys, jarlab
-def heavy(): print(*sorted({"numpy", "pyarrow", "pandas", "networkx", "duckdb", "jpype", "mcp"} & set(sys.modules)), end=";")
+HEAVY = {"numpy", "pyarrow", "pandas", "networkx", "duckdb", "jpype", "mcp"}
+def heavy(): print(*sorted(HEAVY & set(sys.modules)), end=";")
 ws = jarlab.open(sys.argv[1]); ws.resolve("Lion#sleep"); heavy()
 [ws.arrow(name) for name in ("classes", "methods", "calls", "field_refs", "strings")]; heavy()
 """
