@@ -19,7 +19,9 @@ def bundled_entries(archive: Archive) -> list[int]:
     nested = {
         name: index
         for index, name in enumerate(container.names)
-        if name[-5:].lower().endswith(ARCHIVE_SUFFIXES) and not archive.is_loose_class
+        if not name.endswith(".class")
+        and name[-5:].lower().endswith(ARCHIVE_SUFFIXES)
+        and not archive.is_loose_class
     }
     # What an app carries among its assets is not on its class path.
     if not nested or archive.is_loose_dex or archive.packaging in ("apk", "aab"):

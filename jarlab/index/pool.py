@@ -63,9 +63,7 @@ class Pool:
         """For each row, the texts that the arrays number, end to end. -1 stands for nothing."""
         offsets = _offsets(sum((self._sizes[part] for part in parts), np.zeros(len(parts[0]), np.int64)))
         data = np.empty(offsets[-1], np.uint8)
-        join_texts(
-            self._data, self._offsets, np.stack(parts, axis=1).astype(np.int32).ravel().data, data.data
-        )
+        join_texts(self._data, self._offsets, np.stack(parts, axis=1, dtype=np.int32).ravel().data, data.data)
         return Pool(offsets, data)
 
     @cached_property

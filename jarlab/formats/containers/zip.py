@@ -10,6 +10,7 @@ import deflate
 
 from jarlab import settings
 from jarlab.errors import BadArchive
+from jarlab.formats.collector import collector_paused
 from jarlab.formats.containers.base import Batch, Container
 from jarlab.formats.containers.blob import Blob, SliceBlob
 from jarlab.formats.containers.zipdirectory import ENCRYPTED_FLAG, LOCAL_SIGNATURE, Extent, read_records
@@ -26,7 +27,8 @@ class Zip(Container):
         super().__init__(label)
         self.blob = blob
         self.extent = extent
-        self.names, self.records, problems = read_records(blob, extent, label)
+        with collector_paused():
+            self.names, self.records, problems = read_records(blob, extent, label)
         self.problems.update(dict.fromkeys(problems))
         self.sizes = [record[4] for record in self.records]
         self.compressed_sizes = [record[3] for record in self.records]
