@@ -8,7 +8,7 @@ import re
 import tempfile
 import zipfile
 
-from benchmarks.harness import cold, python, report
+from benchmarks.harness import cold, python, report, side_by_side
 from tests.support.dex import signed
 from tests.support.downloads import API_DEMOS, CACHE, apk
 
@@ -64,20 +64,14 @@ def large_app():
     return path
 
 
-def medians(*commands, rounds):
-    """They take turns, after one round that warms the disk cache."""
-    runs = [[cold(*command) for command in commands] for _ in range(rounds + 1)][1:]
-    return [sorted(column, key=seconds)[rounds // 2] for column in zip(*runs, strict=True)]
-
-
 def seconds(run):
     return run.figures["seconds"]
 
 
 def main():
     app = apk(API_DEMOS)
-    frames, arrow, dexkit = medians(
-        python(OURS, app, "pandas"), python(OURS, app, "arrow"), python(DEXKIT, app), rounds=7
+    frames, arrow, dexkit = side_by_side(
+        python(OURS, app, "pandas"), python(OURS, app, "arrow"), python(DEXKIT, app), rounds=7, key=seconds
     )
     androguard = cold(*python(ANDROGUARD, app))
     assert len({run.figures["count"] for run in (frames, arrow, dexkit, androguard)}) == 1
@@ -93,7 +87,7 @@ def main():
         report(f"{work}: peak memory, imports excluded", figure, "under 0.25×", used / theirs < 0.25)
         ratio = seconds(ours) / seconds(dexkit)
         report(work, f"DexKit {seconds(dexkit):.3f} s: {ratio:.2f}× its time", "1.5× at most", ratio <= 1.5)
-    (large,) = medians(python(OURS, large_app(), "arrow"), rounds=3)
+    (large,) = side_by_side(python(OURS, large_app(), "arrow"), rounds=3, key=seconds)
     assert large.figures["count"] >= CLASSES
     report(
         f"An app of {large.figures['count']:,} classes to four tables, as Arrow",

@@ -55,10 +55,10 @@ def python(code, *arguments):
     return [sys.executable, "-c", code, *arguments]
 
 
-def side_by_side(*commands, rounds=5):
+def side_by_side(*commands, rounds=5, key=None):
     """Each command's run of median time. They take turns, after one round that warms the disk cache."""
     runs = [[cold(*command) for command in commands] for _ in range(rounds + 1)][1:]
-    return [sorted(column)[len(column) // 2] for column in zip(*runs, strict=True)]
+    return [sorted(column, key=key)[len(column) // 2] for column in zip(*runs, strict=True)]
 
 
 def median_seconds(action, rounds=21):
