@@ -6,6 +6,11 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 
+def printable(text: str, keep: str = "") -> str:
+    """`text` with U+FFFD for each character that could steer a terminal or hide, bar those in `keep`."""
+    return "".join(char if char.isprintable() or char in keep else "\ufffd" for char in text)
+
+
 class Span(NamedTuple):
     """`text[start:end]` names `symbol`, an id; it either declares it or refers to it."""
 

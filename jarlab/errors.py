@@ -5,6 +5,8 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterable, Mapping
 
+from jarlab.code import printable
+
 
 class JarlabError(Exception):
     """A failure that a user can cause. `code` is stable; `suggestion` says what to do next."""
@@ -32,10 +34,7 @@ class JarlabError(Exception):
             f"{self.code}: {self.message}",
         ]
         lines += [self.suggestion] if self.suggestion else []
-        return [
-            "".join(char if char.isprintable() or char == "\n" else "\ufffd" for char in line)
-            for line in lines
-        ]
+        return [printable(line, keep="\n") for line in lines]
 
     def to_json(self) -> dict[str, str | None]:
         return {"code": self.code, "message": self.message, "suggestion": self.suggestion}

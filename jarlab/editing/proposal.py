@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from jarlab.code import printable
 from jarlab.editing.change import Change
 from jarlab.editing.names import Names
 
@@ -77,4 +78,4 @@ class EditResult:
         ):
             more = [f"and {len(rows) - _MOST_SHOWN:,} more"] if len(rows) > _MOST_SHOWN else []
             lines += [f"{title}:", *(f"  {row}" for row in rows[:_MOST_SHOWN] + more)] if rows else []
-        return "\n".join("".join(char if char.isprintable() else "\ufffd" for char in line) for line in lines)
+        return "\n".join(map(printable, lines))

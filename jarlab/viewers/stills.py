@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from html import escape
 
+from jarlab.code import printable
+
 
 def text(value: str) -> str:
     """Safe in HTML and in XML, which allows no control characters."""
-    return escape("".join(char if char.isprintable() or char in "\n\t" else "\ufffd" for char in value))
+    return escape(printable(value, keep="\n\t"))
 
 
 def html(body: str, caption: str) -> dict[str, str]:
@@ -16,7 +18,7 @@ def html(body: str, caption: str) -> dict[str, str]:
     body += f"<p><small>{text(caption)}</small></p>"
     return {
         "text/html": f'<div class="tex2jax_ignore mathjax_ignore">{body}</div>',
-        "text/plain": "".join(char if char.isprintable() else "\ufffd" for char in caption),
+        "text/plain": printable(caption),
     }
 
 

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
+from jarlab.code import printable
 from jarlab.formats.classfile import java_release
 from jarlab.index.snapshot import Snapshot
 from jarlab.symbols import package_of
@@ -73,7 +74,7 @@ def _plain(name: str, facts: dict[str, str], packages: list[tuple[str, int]]) ->
     lines = [name, *(f"  {label}: {value}" for label, value in facts.items())]
     if packages:
         lines += ["  Largest packages:", *(f"  {count:7,}  {package}" for package, count in packages)]
-    return "\n".join("".join(char if char.isprintable() else "\ufffd" for char in line) for line in lines)
+    return "\n".join(map(printable, lines))
 
 
 def _html(name: str, facts: dict[str, str], packages: list[tuple[str, int]]) -> str:
