@@ -36,18 +36,6 @@ class JarlabError(Exception):
         lines += [self.suggestion] if self.suggestion else []
         return [printable(line, keep="\n") for line in lines]
 
-    def to_json(self) -> dict[str, str | None]:
-        return {"code": self.code, "message": self.message, "suggestion": self.suggestion}
-
-    @staticmethod
-    def from_json(fields: Mapping[str, str | None]) -> JarlabError:
-        """Rebuild an error that crossed a process boundary."""
-        code = fields.get("code") or JarlabError.code
-        kind = next((kind for kind in JarlabError.__subclasses__() if kind.code == code), JarlabError)
-        error = kind(fields.get("message") or "", fields.get("suggestion"))
-        error.code = code
-        return error
-
 
 class InvalidParams(JarlabError):
     code = "INVALID_PARAMS"
@@ -111,6 +99,19 @@ class Cancelled(JarlabError):
 
 class Timeout(JarlabError):
     code = "TIMEOUT"
+
+
+def error_to_json(error: JarlabError) -> dict[str, str | None]:
+    return {"code": error.code, "message": error.message, "suggestion": error.suggestion}
+
+
+def error_from_json(fields: Mapping[str, str | None]) -> JarlabError:
+    """Rebuild an error that crossed a process boundary."""
+    code = fields.get("code") or JarlabError.code
+    kind = next((kind for kind in JarlabError.__subclasses__() if kind.code == code), JarlabError)
+    error = kind(fields.get("message") or "", fields.get("suggestion"))
+    error.code = code
+    return error
 
 
 def nearest(

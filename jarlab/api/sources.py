@@ -144,7 +144,7 @@ def find_references(
     return hit_frame(found, "references", limit)
 
 
-def get_source(version: str, path: str | None = None, class_name: str | None = None) -> Code:
+def get_source(version: str, path: str | None = None, *, class_name: str | None = None) -> Code:
     """A whole file, by its path or by a class in it."""
     return _code(read_lines(Store().get(version), path, class_name))
 

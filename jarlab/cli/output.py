@@ -8,7 +8,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from jarlab.errors import JarlabError
+from jarlab.errors import JarlabError, error_to_json
 from jarlab.paging import Data, compact
 
 # Controls that a terminal obeys, and the marks that reorder text. Tab and line ends are kept.
@@ -30,7 +30,7 @@ def show(result: Data | str, *, as_json: bool) -> None:
 
 
 def show_error(error: JarlabError, *, as_json: bool) -> None:
-    text = json.dumps(error.to_json()) if as_json else escaped(f"jarlab: {error.code}: {error}")
+    text = json.dumps(error_to_json(error)) if as_json else escaped(f"jarlab: {error.code}: {error}")
     print(text, file=sys.stderr)
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from jarlab import settings
 from jarlab.cli import output
-from jarlab.errors import JarlabError
+from jarlab.errors import JarlabError, error_from_json, error_to_json
 from jarlab.index.platform import ANDROID_ALL, ANDROID_ALL_SHA256
 from jarlab.jvm import worker
 from jarlab.jvm.decompilers import CFR, VINEFLOWER
@@ -49,7 +49,7 @@ def setup(arguments: list[str]) -> int:
         output.show({"columns": columns, "rows": [[row[n] for n in columns] for row in rows]}, as_json=False)
         for row in rows:
             if row["error"]:
-                said = f"jarlab: {row['part']}: {JarlabError.from_json(row['error'])}"
+                said = f"jarlab: {row['part']}: {error_from_json(row['error'])}"
                 print(output.escaped(said), file=sys.stderr)
     return int(any(row["error"] for row in rows))
 
@@ -59,7 +59,7 @@ def _attempt(name: str, fetch: Callable[[], Path | None]) -> Data:
     try:
         path = fetch()
     except JarlabError as error:
-        return {"part": name, "status": "failed", "path": None, "error": error.to_json()}
+        return {"part": name, "status": "failed", "path": None, "error": error_to_json(error)}
     return {"part": name, "status": "ready" if path else "off", "path": path and str(path), "error": None}
 
 

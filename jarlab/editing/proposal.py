@@ -51,7 +51,7 @@ class EditResult:
         members = {member.id: self._step.declared(member).id for member in self._step.members}
         return {**self._step.classes, **members}
 
-    def to_json(self) -> dict[str, Any]:
+    def _to_json(self) -> dict[str, Any]:
         """Long lists are cut, and then counted."""
         found: dict[str, Any] = {"editId": self.id, "summary": self.summary}
         lists: dict[str, Any] = {

@@ -11,7 +11,7 @@ from contextlib import closing, suppress
 from typing import Any
 
 from jarlab import progress
-from jarlab.errors import JarlabError, Timeout
+from jarlab.errors import JarlabError, Timeout, error_from_json
 from jarlab.live import wire
 from jarlab.live.records import Record
 from jarlab.paging import Data
@@ -51,7 +51,7 @@ class Kernel:
             ) from error
         self._idle.append(channel)
         if "error" in reply:
-            raise JarlabError.from_json(reply["error"])
+            raise error_from_json(reply["error"])
         return reply["result"]
 
     def close(self) -> None:

@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import Any
 
 from jarlab import progress
-from jarlab.errors import JarlabError
+from jarlab.errors import JarlabError, error_to_json
 from jarlab.live import service, wire
 from jarlab.live.agents import agents
 from jarlab.live.records import Record
@@ -143,7 +143,7 @@ class Listener:
                     progress.check_cancelled()
                     reply = {"result": _result(request, channel, cancel)}
             except JarlabError as error:
-                reply = {"error": error.to_json()}
+                reply = {"error": error_to_json(error)}
             channel.send(reply)
 
     @contextmanager

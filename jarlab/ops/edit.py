@@ -53,7 +53,7 @@ def rename_symbol(
     snapshot = workspace.snapshot
     pairs = [_pair(snapshot, _keyed(one)) for one in ([single] if renames is None else renames)]
     with acting_as(caller.name, caller.session):
-        return workspace.rename(pairs, force=force).to_json()
+        return workspace.rename(pairs, force=force)._to_json()
 
 
 @operation(group="edit", title="Comment", effect=Effect.EDITS)
@@ -66,7 +66,7 @@ def comment(workspace: Workspace, caller: Caller, symbol: str, text: str) -> Dat
     from jarlab.editing.record import acting_as
 
     with acting_as(caller.name, caller.session):
-        return workspace.comment(symbol, text).to_json()
+        return workspace.comment(symbol, text)._to_json()
 
 
 @operation(group="edit", title="Undo", effect=Effect.EDITS)
@@ -119,7 +119,7 @@ def apply_mappings(
     if given is None or (path is not None and from_workspace is not None):
         raise InvalidParams("apply_mappings takes either path or fromWorkspaceId.")
     with acting_as(caller.name, caller.session):
-        return workspace.apply_mappings(given, reverse, source=source, target=target, force=force).to_json()
+        return workspace.apply_mappings(given, reverse, source=source, target=target, force=force)._to_json()
 
 
 @operation(group="edit", title="Export mappings", effect=Effect.WRITES)

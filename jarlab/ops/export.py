@@ -21,7 +21,7 @@ def export_jar(workspace: Workspace, output_path: WritePath, overwrite: bool = F
 
     exported = exporting.export_jar(workspace.snapshot, output_path, overwrite=overwrite)
     return {
-        "outputPath": str(exported.path),
+        "path": str(exported.path),
         "size": exported.path.stat().st_size,
         "changedClasses": exported.changed_classes,
         "notices": exported.notices,

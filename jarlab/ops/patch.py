@@ -98,7 +98,7 @@ def edit_bytecode(
                 result = workspace.replace_string(
                     old_string or "", new, within=within, substring=bool(substring)
                 )
-    return result.to_json()
+    return result._to_json()
 
 
 def _check_arguments(operation: str, arguments: dict[str, Any]) -> None:

@@ -44,7 +44,7 @@ def open_jar(
         return {"workspaceId": corpus.id, "name": corpus.name, "kind": "corpus", **corpus._totals()}
     workspace = subjects.open_source(path, libs or [], release, name)
     try:
-        recovered = {"recovered": workspace._recover(tell_of_more=False).to_json()} if recover else {}
+        recovered = {"recovered": workspace._recover(tell_of_more=False)._to_json()} if recover else {}
         notice = workspace._unsaved_notice()
         again = "again with recover to get the next as a workspace of its own"
         advice = f"Open it {again if recover else 'with recover to bring them back'}."

@@ -15,7 +15,7 @@ from mcp.server.lowlevel import Server
 from mcp_types.version import MODERN_PROTOCOL_VERSIONS
 
 from jarlab import __version__, paging
-from jarlab.errors import JarlabError, did_you_mean
+from jarlab.errors import JarlabError, did_you_mean, error_to_json
 from jarlab.ops import Caller, workspaces
 from jarlab.ops.groups import WITHOUT_WORKSPACE, Selection
 from jarlab.ops.registry import Operation, kit_tools, operations
@@ -174,7 +174,7 @@ def _text(text: str) -> types.TextContent:
 
 def _fields(error: JarlabError) -> paging.Data:
     """An error may quote an argument or a name from an archive, of any length."""
-    fields: paging.Data = paging.plain(error.to_json())
+    fields: paging.Data = paging.plain(error_to_json(error))
     return {
         name: f"{text[:_LONGEST_ERROR_FIELD]}…" if text and len(text) > _LONGEST_ERROR_FIELD else text
         for name, text in fields.items()

@@ -31,28 +31,27 @@ __all__ = [
 ]
 
 
-def view(subject: Any = None, symbol: str | None = None, *, height: Height = None) -> Viewer:
+def view(ws: Any = None, symbol: str | None = None, *, height: Height = None) -> Viewer:
     """The explorer for a workspace, a drawing of a networkx graph, or a table viewer for a DataFrame.
 
     Args:
-        subject: The default is the current workspace, to which the symbols of a graph or a frame also belong.
+        ws: A workspace, a graph or a frame. The default is the current workspace, to which the symbols of a
+            graph or a frame also belong.
         symbol: Select this first.
         height: Pixels, or a CSS length such as `"80vh"`.
     """
-    is_workspace = isinstance(subject, Workspace | None)
-    is_graph = _is_a(subject, "networkx", "Graph")
-    if not (is_workspace or is_graph or _is_a(subject, "pandas", "DataFrame", "Series")):
+    is_workspace = isinstance(ws, Workspace | None)
+    is_graph = _is_a(ws, "networkx", "Graph")
+    if not (is_workspace or is_graph or _is_a(ws, "pandas", "DataFrame", "Series")):
         raise InvalidParams(
-            f"A {type(subject).__name__} cannot be viewed.",
+            f"A {type(ws).__name__} cannot be viewed.",
             "Give a workspace from jarlab.open, a networkx graph or a DataFrame.",
         )
     if symbol is not None:
-        (subject if isinstance(subject, Workspace) else registry.get()).selection = symbol
+        (ws if isinstance(ws, Workspace) else registry.get()).selection = symbol
     if is_workspace:
-        return Explorer(subject, height=height)
-    return (
-        GraphViewer(None, subject, height=height) if is_graph else TableViewer(None, subject, height=height)
-    )
+        return Explorer(ws, height=height)
+    return GraphViewer(None, ws, height=height) if is_graph else TableViewer(None, ws, height=height)
 
 
 def _is_a(subject: object, module: str, *classes: str) -> bool:

@@ -28,8 +28,8 @@ if TYPE_CHECKING:
 class Explorer(Viewer):
     """The package tree beside code, graphs, tables, sizes and changes."""
 
-    def __init__(self, workspace: Workspace | None = None, *, height: Height = None) -> None:
-        workspace = _open(workspace)
+    def __init__(self, ws: Workspace | None = None, *, height: Height = None) -> None:
+        workspace = _open(ws)
         super().__init__("explorer", *_explorer(workspace), [workspace], 620 if height is None else height)
 
     def _still(self) -> dict[str, str]:
@@ -79,18 +79,16 @@ class _Part(Viewer):
 class TreeViewer(_Part):
     """Packages, classes, members and resources, with search."""
 
-    def __init__(self, workspace: Workspace | None = None, *, height: Height = None) -> None:
-        workspace = _open(workspace)
+    def __init__(self, ws: Workspace | None = None, *, height: Height = None) -> None:
+        workspace = _open(ws)
         super().__init__("tree", TreePane(workspace), workspace, height)
 
 
 class CodeViewer(_Part):
     """The selected class. `form` is `source`, `attached`, `outline` or `bytecode`."""
 
-    def __init__(
-        self, workspace: Workspace | None = None, form: Form = "source", *, height: Height = None
-    ) -> None:
-        workspace = _open(workspace)
+    def __init__(self, ws: Workspace | None = None, form: Form = "source", *, height: Height = None) -> None:
+        workspace = _open(ws)
         super().__init__("code", CodePane(workspace, form), workspace, height)
 
 
@@ -99,7 +97,7 @@ class GraphViewer(_Part):
 
     def __init__(
         self,
-        workspace: Workspace | None = None,
+        ws: Workspace | None = None,
         graph: Kind | nx.Graph[Any] = "calls",
         *,
         height: Height = None,
@@ -108,7 +106,7 @@ class GraphViewer(_Part):
 
         if not isinstance(graph, str | nx.Graph):
             raise InvalidParams(f"A {type(graph).__name__} is no graph.", "Give a name, or a networkx graph.")
-        workspace = _open(workspace) if isinstance(graph, str) else _open_if_any(workspace)
+        workspace = _open(ws) if isinstance(graph, str) else _open_if_any(ws)
         super().__init__("graph", GraphPane(workspace, graph), workspace, height)
 
 
@@ -117,7 +115,7 @@ class TableViewer(_Part):
 
     def __init__(
         self,
-        workspace: Workspace | None = None,
+        ws: Workspace | None = None,
         table: str | pd.DataFrame | pd.Series | None = None,
         *,
         height: Height = None,
@@ -125,10 +123,10 @@ class TableViewer(_Part):
         import pandas as pd
 
         if isinstance(table, pd.DataFrame | pd.Series):
-            workspace = _open_if_any(workspace)
+            workspace = _open_if_any(ws)
             source = rowsets.of_frame(table, workspace)
         elif isinstance(table, str | None):
-            workspace, text = _open(workspace), "classes" if table is None else table
+            workspace, text = _open(ws), "classes" if table is None else table
             source = (rowsets.named if text.isidentifier() else rowsets.queried)(workspace, text)
         else:
             raise InvalidParams(f"A {type(table).__name__} is no table.", "Give a name, SQL or a DataFrame.")
@@ -139,8 +137,8 @@ class TableViewer(_Part):
 class TreemapViewer(_Part):
     """The size of the classes, by package."""
 
-    def __init__(self, workspace: Workspace | None = None, *, height: Height = None) -> None:
-        workspace = _open(workspace)
+    def __init__(self, ws: Workspace | None = None, *, height: Height = None) -> None:
+        workspace = _open(ws)
         super().__init__("treemap", TreemapPane(workspace), workspace, height)
 
 

@@ -21,7 +21,7 @@ class Reaching(WorkspaceBase):
     entry_points = Frame("One row for each method that the world outside calls, with the reason.")
 
     def call_graph(
-        self, algorithm: Literal["cha", "rta"] = "cha", roots: Methods | None = None
+        self, roots: Methods | None = None, *, algorithm: Literal["cha", "rta"] = "cha"
     ) -> nx.DiGraph[str]:
         """Method ids, caller → callee. An edge's `via` gives its reasons.
 

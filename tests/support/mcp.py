@@ -21,7 +21,7 @@ from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import KernelManager
 from mcp import Client, StdioServerParameters
 
-from jarlab.errors import JarlabError
+from jarlab.errors import JarlabError, error_from_json
 
 OLDEST, LAST_WITH_HANDSHAKE, NEWEST = "2024-11-05", "2025-11-25", "2026-07-28"
 JARLAB = [sys.executable, "-c", "import sys; from jarlab.cli import main; sys.exit(main())"]
@@ -98,7 +98,7 @@ class Agent:
         result = self.request("call_tool", tool, arguments)
         (content,) = result.content
         if result.is_error:
-            raise JarlabError.from_json(json.loads(content.text))
+            raise error_from_json(json.loads(content.text))
         return content.text if result.structured_content is None else result.structured_content["result"]
 
     def error(self, tool, /, **arguments):

@@ -1,51 +1,71 @@
 """The public surface as one fact a line, so that an addition removes no line.
 
-`python -m tests.support.surface` writes tests/surface.txt.
+`python -m tests.support.surface` writes tests/surface.txt, or the file that is named after it.
 """
 
 import contextlib
 import inspect
 import io
+import json
+import os
 import re
+import sys
 import tempfile
+import warnings
 from pathlib import Path
 
 import pyarrow as pa
 
 import jarlab
-from jarlab import cli
+from jarlab import cli, viewers
 from jarlab.analysis import catalog
+from jarlab.code import Span
+from jarlab.corpora.updating import Summary
+from jarlab.editing.renaming.mentions import Mention
 from jarlab.ops.groups import Selection
 from jarlab.ops.registry import operations
+from jarlab.ops.workspaces import RESOURCES
+from jarlab.server import jupyter, prompts
+from jarlab.sources.export import Export, Failure
 from tests.support.programs import make_jar
+from tests.support.zoo import saying
 
 _OF_EVERY_TOOL = ("maxChars", "charOffset", "resultId")
+_NOT_PROMISED = {"python jarlab.Workspace.snapshot", "route /jarlab/kernels", "route /jarlab/cells"}
 RECORD = Path(__file__).parent.parent / "surface.txt"
 
 
-def facts():
-    return {*_python(), *_columns(), *_tools(), *_flags(), *_documented()}
+def facts(folder):
+    jar = make_jar(folder / "a.jar", {"a/A.class": saying("hello")})
+    with jarlab.open(jar) as ws:
+        with jarlab.corpus(jar, folder / "corpus") as corpus:
+            found = {*_python(ws, corpus), *_tables(ws, corpus)}
+        found |= {*_frames(ws, folder), *_results(ws, folder)}
+    return {*found, *_tools(), *_server(), *_flags(), *_documented()} - _NOT_PROMISED
 
 
-def _python():
+def _python(ws, corpus):
     named = {f"jarlab.{name}": getattr(jarlab, name) for name in jarlab.__all__}
     for package in (jarlab.sources, jarlab.kit):
-        functions = [name for name in dir(package) if not name.startswith("_")]
-        named |= {f"{package.__name__}.{name}": getattr(package, name) for name in functions}
+        named |= {f"{package.__name__}.{name}": getattr(package, name) for name in dir(package)}
+    # Instances, since a class does not show the attributes that its constructor sets.
+    named |= {"jarlab.Workspace": ws, "jarlab.Corpus": corpus, "jarlab.JarlabError": jarlab.JarlabError("")}
+    named |= {"Code": ws.outline("a.A"), "EditResult": ws.comment("a.A", None)}
+    named |= {kind.__name__: kind for kind in (Export, Failure, Mention, Span, Summary)}
+    inherited = {*dir(Exception), *dir(str), *dir(tuple)}
     for name, value in named.items():
         if inspect.isfunction(value):
             yield from _signature(name, value)
             continue
-        kind = value if inspect.isclass(value) else type(value)
-        for member in (
-            each for each in dir(kind) if not each.startswith("_") and not hasattr(Exception, each)
-        ):
-            found = inspect.getattr_static(kind, member)
+        for member in {each for each in dir(value) if not each.startswith("_")} - inherited:
+            found = inspect.getattr_static(value, member)
             yield from (
                 _signature(f"{name}.{member}", found)
                 if inspect.isfunction(found)
                 else [f"python {name}.{member}"]
             )
+    for name in viewers.__all__:
+        yield from _signature(f"jarlab.viewers.{name}", getattr(viewers, name))
 
 
 def _signature(name, function):
@@ -60,14 +80,89 @@ def _signature(name, function):
             yield f"python {name} takes {each.replace(annotation=each.empty)}{place}"
 
 
-def _columns():
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        jarlab.open(make_jar(Path(folder, "a.jar"), {"a": ""})) as ws,
-    ):
-        for table in catalog.table_names():
-            for column in catalog.empty_table(ws.snapshot, table).schema:
-                yield f"column {table}.{column.name} {_kind(column.type)}"
+def _tables(ws, corpus):
+    tables = {name: catalog.empty_table(ws.snapshot, name) for name in catalog.table_names()}
+    tables |= {"history": ws.arrow("history"), "corpus artifacts": corpus._query("from artifacts")}
+    for name, table in tables.items():
+        yield from (f"column {name}.{column.name} {_kind(column.type)}" for column in table.schema)
+    for name in corpus.sql("show tables").name:
+        yield f"corpus table {name}"
+
+
+def _frames(ws, folder):
+    """The DataFrames that are no tables."""
+    (folder / "osv.json").write_text(json.dumps({"id": "X-1", "affected": []}))
+    (folder / "src").mkdir()
+    (folder / "src/A.java").write_text("class A { void run() {} }")
+    diff, sources = jarlab.diff(ws, ws), jarlab.sources
+    sources.index_sources("1", folder / "src")
+    frames = {
+        "ws.search()": ws.search("A"),
+        "ws.libraries()": ws.libraries([]),
+        "ws.advisories()": ws.advisories(folder / "osv.json"),
+        "diff.changes": diff.changes,
+        "diff.impact()": diff.impact(ws),
+        "jarlab.match()": jarlab.match(ws, ws),
+        "agents.calls": jarlab.agents.calls,
+        "sources.list_versions()": sources.list_versions(),
+    }
+    for name in ("search_code", "search_symbol", "search_text", "rag_search", "find_references"):
+        frames[f"sources.{name}()"] = getattr(sources, name)("run")
+    for name, frame in frames.items():
+        yield from (f"column {name}.{column}" for column in frame.columns)
+
+
+def _results(ws, folder):
+    """The keys in the answers of the data tools that need no JVM, kernel or app."""
+    method, index = {"className": "a.A", "methodName": "main"}, {"version": "1", "query": "run"}
+    calls = [
+        ("list_workspaces", {}),
+        ("list_classes", {}),
+        ("get_class_info", {"className": "a.A"}),
+        ("search_code", {"query": "hello"}),
+        ("get_call_graph", method),
+        ("get_inheritance", {"className": "a.A"}),
+        ("query", {"sql": "select 1"}),
+        ("decode", {"method": "La/A;->main([Ljava/lang/String;)V"}),
+        ("find_paths", {"target": "PrintStream.println"}),
+        ("identify_libraries", {"reference": []}),
+        ("comment", {"symbol": "a.A", "text": "a note"}),
+        ("rename_symbol", {"type": "class", "oldName": "a.A", "newName": "a.B"}),
+        ("export_mappings", {"format": "TinyV2", "outputPath": str(folder / "a.tiny")}),
+        ("export_jar", {"outputPath": str(folder / "b.jar")}),
+        ("undo", {}),
+        ("apply_mappings", {"path": str(folder / "a.tiny")}),
+        ("save_workspace", {"outputPath": str(folder / "a.jarlab")}),
+        ("list_versions", {}),
+        *((tool, index) for tool in ("search_symbol", "search_text", "rag_search")),
+        ("find_references", {"version": "1", "symbol": "run"}),
+        ("get_source", {"version": "1", "className": "A"}),
+        ("get_method_source", {"version": "1", "owner": "A", "method": "run"}),
+        *((uri, {}) for uri in RESOURCES),
+        ("switch_workspace", {"workspaceId": ws.id}),
+        ("open_jar", {"path": str(folder / "b.jar")}),
+        ("close_workspace", {}),
+    ]
+    for tool, arguments in calls:
+        yield from (f"result {tool} has {key}" for key in _keys(jarlab.call(tool, **arguments)))
+
+
+def _keys(value):
+    """Those of a dict in a dict are left out, since they are mostly data, such as symbols."""
+    for key, item in value.items() if isinstance(value, dict) else ():
+        yield key
+        for row in item if isinstance(item, list) else ():
+            yield from (f"{key}[].{inner}" for inner in _keys(row))
+
+
+def _server():
+    for prompt in prompts.described():
+        required = [each.name for each in prompt.arguments if each.required]
+        yield f"prompt {prompt.name}({', '.join(required)})"
+        yield from (f"prompt {prompt.name} takes {each.name}" for each in prompt.arguments)
+    extension = jupyter.Extension()
+    extension.initialize_handlers()
+    yield from (f"route {path.removesuffix('/?')}" for path, *_ in extension.handlers)
 
 
 def _kind(kind):
@@ -114,4 +209,8 @@ def _documented():
 
 
 if __name__ == "__main__":
-    RECORD.write_text("".join(f"{fact}\n" for fact in sorted(facts())), encoding="utf-8", newline="\n")
+    warnings.simplefilter("ignore")
+    with tempfile.TemporaryDirectory() as scratch:
+        os.environ.update(JARLAB_HOME=f"{scratch}/home", JARLAB_EMBEDDINGS="disabled")
+        lines = "".join(f"{fact}\n" for fact in sorted(facts(Path(scratch))))
+    Path(sys.argv[1] if sys.argv[1:] else RECORD).write_text(lines, encoding="utf-8", newline="\n")

@@ -53,7 +53,7 @@ def test_each_kind_of_edge_has_its_reason(plain, via, caller, callee):
 
 
 def test_rta_is_within_cha(plain):
-    whole, cha, rta = plain.call_graph(), plain.call_graph("cha", "Main.main"), plain.call_graph("rta")
+    whole, cha, rta = plain.call_graph(), plain.call_graph("Main.main"), plain.call_graph(algorithm="rta")
     assert set(rta.edges) < set(cha.edges) < set(whole.edges)
     assert set(rta) == plain.reachable() == {MAIN, *nx.descendants(rta, MAIN)}
     assert set(cha) == plain.reachable(algorithm="cha")
@@ -182,7 +182,7 @@ def test_results_follow_renames(plain_jar):
 @pytest.mark.parametrize(
     ("ask", "words"),
     [
-        (lambda ws: ws.call_graph("spark"), "no algorithm"),
+        (lambda ws: ws.call_graph(algorithm="spark"), "no algorithm"),
         (lambda ws: ws.reachable("Main.mian"), "No member"),
         (lambda ws: ws.reachable([3]), "names no symbol"),
         (lambda ws: ws.paths("Main.main", "Base.shared"), "is a field"),
