@@ -238,13 +238,13 @@ def test_normalisation_finds_what_was_planted_and_no_more(db):
         INSERT INTO items VALUES {str(lines)[1:-1]}; INSERT INTO orders VALUES {str(clean)[1:-1]}""")
 
     found = kit.analyze_schema_normalization(schema="mess")["findings"]
-    assert {(each["table"], each["kind"], *each["columns"]) for each in found} == {
-        ("items", "multiple_values", "tags"),
-        ("items", "partial_dependency", "product", "product_name"),
-        ("items", "transitive_dependency", "zip", "city"),
-        ("items", "missing_foreign_key", "order_id"),
-        ("people", "no_key"),
-        ("people", "repeating_group", "phone1", "phone2"),
+    assert {(each["table"], each["rule"], *each["columns"]) for each in found} == {
+        ("items", "multiple-values", "tags"),
+        ("items", "partial-dependency", "product", "product_name"),
+        ("items", "transitive-dependency", "zip", "city"),
+        ("items", "missing-foreign-key", "order_id"),
+        ("people", "no-key"),
+        ("people", "repeating-group", "phone1", "phone2"),
     }
     assert "In 300 rows, each of 30 values of zip has one city." in [each["evidence"] for each in found]
 

@@ -116,7 +116,7 @@ def test_writing_keeps_mode_encoding_and_line_ends(root):
 
     assert script.read_bytes() == b"caf\xe9\r\nth\xe9\r\n"
     assert code_of(kit.write_file, script, "😀", append=True) == "INVALID_PARAMS"
-    assert code_of(kit.write_file, script, "x", overwrite=False) == "INVALID_PARAMS"
+    assert code_of(kit.write_file, script, "x", overwrite=False) == "NOT_ALLOWED"
     info = kit.get_file_info(script)
     assert (info["permissions"], info["lines"], info["lineEnds"]) == ("-rwxrwxr-x", 2, ["CRLF"])
     assert code_of(kit.make_directory, script / "under") == "WRITE_FAILED"

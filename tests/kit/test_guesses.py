@@ -1,5 +1,7 @@
 """What a newcomer tries first, in Python and at the command line."""
 
+import inspect
+
 import pytest
 
 from jarlab import JarlabError, kit
@@ -11,7 +13,7 @@ from jarlab.cli import main
     [
         ("generate_code", {"class_name": "A", "outputDir": "x"}, "path"),
         ("generate_code", {"class_name": "A", "type": "record"}, "kind"),
-        ("generate_css", {"path": "x"}, "outputDir"),
+        ("generate_css", {"outputDir": "x"}, "path"),
         ("generate_tests", {"code": "", "outputPath": "x"}, "outputDir"),
         ("generate_tests", {"filePath": "x"}, "path"),
         ("springboot_generate_entity", {"name": "A"}, "entityName"),
@@ -51,6 +53,13 @@ def test_a_files_name_does_not_become_a_folder(tmp_path):
     with pytest.raises(JarlabError, match="Give the folder"):
         kit.generate_code("User", path=tmp_path / "User.java")
     assert list(tmp_path.iterdir()) == []
+
+
+def test_a_tools_only_file_or_folder_is_called_path():
+    takes = {name: inspect.signature(getattr(kit, name)).parameters for name in dir(kit)}
+    writing_elsewhere = [name for name in takes if "output_dir" in takes[name]]
+    assert writing_elsewhere
+    assert [name for name in writing_elsewhere if "path" not in takes[name]] == []
 
 
 def test_json_is_queried_from_the_command_line(capsys):

@@ -57,7 +57,7 @@ def test_javafx_compiles_loads_and_styles_it_all_without_a_warning(tmp_path, boo
         kit.generate_javafx_component(f"My{kind.title()}", FIELDS, kind, LABEL, "shop", sources)
         if kind != "dialog":
             kit.generate_ui_code(f"Markup{kind.title()}", FIELDS, kind, "fxml", LABEL, "shop", tmp_path)
-    kit.generate_css(target="javafx", theme="dark", output_dir=tmp_path / "1")
+    kit.generate_css(format="javafx", theme="dark", path=tmp_path / "1")
     kit.design_tokens(format="javafx", output_dir=tmp_path / "2")
     kit.html_css_to_javafx_css(code=bootstrap, output_dir=tmp_path / "3")
     kit.html_css_to_javafx_css(code=WEB, output_dir=tmp_path / "4")
@@ -137,7 +137,7 @@ def test_what_nearly_every_stylesheet_has(rule, lines):
 
 def test_extracted_tokens_style_the_components_or_are_listed():
     found = kit.extract_design_system(code=":root { --primary: var(--rose); --rose: #e11d48; --odd: 3px }")
-    result = kit.generate_css(tokens=found["tokens"], target="javafx")
+    result = kit.generate_css(tokens=found["tokens"], format="javafx")
     assert "-app-color-primary: #e11d48;" in text_of(result)
     assert result["unusedTokens"] == ["--odd"]
 
@@ -209,15 +209,15 @@ def test_the_review_finds_what_was_planted_and_no_more():
     findings = kit.anti_slop_review(code=PAGE)["findings"]
     assert [(each["line"], each["rule"]) for each in findings] == [
         (4, "contrast"),
-        (5, "off_scale_spacing"),
+        (5, "off-scale-spacing"),
         *(
             (6, rule)
-            for rule in ("contrast", "hidden_focus", "tiny_text", "transition_all", "undefined_variable")
+            for rule in ("contrast", "hidden-focus", "tiny-text", "transition-all", "undefined-variable")
         ),
-        (7, "near_duplicate_color"),
-        (10, "filler_text"),
-        (11, "missing_alt"),
-        (12, "missing_label"),
+        (7, "near-duplicate-color"),
+        (10, "filler-text"),
+        (11, "missing-alt"),
+        (12, "missing-label"),
     ]
     # WCAG's well-known edge: #767676 on white passes, and #777777 does not.
     assert findings[0]["evidence"].startswith("#777777 on #ffffff has a contrast of 4.47:1")
@@ -230,28 +230,28 @@ def test_a_page_is_reviewed_with_the_stylesheets_that_it_links_to(tmp_path):
 
     (tmp_path / "app.css").write_text("p { color: #ccc } a:focus { outline: 0; border-bottom: 2px solid }")
     result = kit.anti_slop_review(page)
-    assert (result["counts"], result.get("notes")) == ({"contrast": 1}, None)
+    assert (result["rules"], result.get("notes")) == ({"contrast": 1}, None)
 
 
 def test_generated_pages_pass_the_review_in_any_colour(tmp_path):
     chance = random.Random(4)
     for kind in ("form", "table", "card"):
-        kit.generate_ui_code(kind.title(), FIELDS, kind, output_dir=tmp_path)
+        kit.generate_ui_code(kind.title(), FIELDS, kind, path=tmp_path)
     for theme in ("light", "dark") * 4:
         kit.generate_css(
-            primary=f"#{chance.randrange(1 << 24):06x}", theme=theme, output_dir=tmp_path, overwrite=True
+            primary=f"#{chance.randrange(1 << 24):06x}", theme=theme, path=tmp_path, overwrite=True
         )
         assert kit.anti_slop_review(tmp_path)["findings"] == []
         assert f"color-scheme: {theme};" in (tmp_path / "styles.css").read_text()
-    kit.generate_css(tokens={"color": {"muted": "#ddd"}}, output_dir=tmp_path, overwrite=True)
-    assert kit.anti_slop_review(tmp_path)["counts"] == {"contrast": 1}
+    kit.generate_css(tokens={"color": {"muted": "#ddd"}}, path=tmp_path, overwrite=True)
+    assert kit.anti_slop_review(tmp_path)["rules"] == {"contrast": 1}
 
 
 def test_a_browser_shows_the_form_with_its_text_as_text(tmp_path):
     from playwright.sync_api import sync_playwright
 
-    kit.generate_ui_code("SignUp", FIELDS, title=LABEL, output_dir=tmp_path)
-    kit.generate_css(primary="yellow", output_dir=tmp_path)
+    kit.generate_ui_code("SignUp", FIELDS, title=LABEL, path=tmp_path)
+    kit.generate_css(primary="yellow", path=tmp_path)
     with sync_playwright() as driver:
         page = driver.chromium.launch(
             executable_path=require("chromium", "Chromium (Debian: chromium)")
@@ -281,3 +281,8 @@ def test_a_field_is_required_as_in_an_entity():
 def test_bad_screens(name, field, complaint):
     with pytest.raises(JarlabError, match=complaint):
         kit.generate_javafx_component(name, [field])
+
+
+def test_a_tokens_number_keeps_its_digits():
+    made = kit.design_tokens({"top": 2147483647, "ratio": 1.6180339})["files"][0]["content"]
+    assert made == ":root {\n    --top: 2147483647;\n    --ratio: 1.6180339;\n}\n"

@@ -40,7 +40,7 @@ def translate_javascript(
         output_dir: The source folder to write under. Without it the Java is returned.
         overwrite: Replace a file that exists.
     """
-    from jarlab.kit.generating.files import Generated, java_path, write
+    from jarlab.kit.generating.files import Generated, deliver, java_path
     from jarlab.kit.javascript.syntax import Script
     from jarlab.kit.javascript.translator import translate
     from jarlab.kit.walking import read_text, require_one
@@ -51,7 +51,8 @@ def translate_javascript(
     if output_dir is None:
         return Lines(java)
     file = Generated(java_path(f"{package_name}.{class_name}"), java)
-    return Rows({"files": write([file], output_dir, overwrite), "manualWork": manual}, {"path": output_dir})
+    delivered = deliver([file], output_dir, overwrite)
+    return delivered._replace(lists={**delivered.lists, "manualWork": manual})
 
 
 @operation(group="analysis", title="Translate Express to Spring Boot", effect=Effect.WRITES)

@@ -40,15 +40,13 @@ def findings(session: Session, schema_name: str, only: str | None, sample_rows: 
         keys = [index["columns"] for index in indexes if index["table"] == table and index["unique"]]
         sample = _sample(session, Table(schema_name, table), columns, sample_rows)
         loose = [each["name"] for each in columns if (table, each["name"]) not in linked]
-        for form, kind, names, evidence, advice in (
+        for form, rule, names, evidence, fix in (
             *_first_form(columns, keys, sample),
             *_dependencies(keys, sample),
             *_undeclared_references(table, loose, tables),
         ):
-            yield {"table": table, "form": form, "kind": kind, "columns": names} | {
-                "evidence": evidence,
-                "advice": advice,
-            }
+            place = {"table": table, "columns": names}
+            yield {"rule": rule, "form": form, **place, "evidence": evidence, "fix": fix}
 
 
 Finding = tuple[str | None, str, list[str], str, str]
@@ -69,19 +67,19 @@ def _first_form(columns: list[Data], keys: list[list[str]], sample: Sample) -> I
     required = {each["name"] for each in columns if not each["nullable"]}
     if not any(required.issuperset(key) for key in keys):
         evidence = "There is no primary key, and no unique index on columns that cannot be null."
-        yield "1NF", "no_key", [], evidence, "Add a primary key."
+        yield "1NF", "no-key", [], evidence, "Add a primary key."
     numbered = defaultdict(list)
     for column in columns:
         if found := re.fullmatch(r"(.*[^\d_])_?\d\d?", column["name"]):
             numbered[found[1].lower(), column["type"]].append(column["name"])
         if column["type"].startswith("set("):
-            yield "1NF", "multiple_values", [column["name"]], f"Its type is {column['type']}.", _ONE_ROW_EACH
+            yield "1NF", "multiple-values", [column["name"]], f"Its type is {column['type']}.", _ONE_ROW_EACH
     for (stem, kind), names in numbered.items():
         # The lines of an address are parts of one value.
         if len(names) > 1 and not re.search("line|addr|street", stem):
             yield (
                 "1NF",
-                "repeating_group",
+                "repeating-group",
                 names,
                 f"{len(names)} numbered columns of type {kind}.",
                 _ONE_ROW_EACH,
@@ -98,7 +96,7 @@ def _first_form(columns: list[Data], keys: list[list[str]], sample: Sample) -> I
                 evidence = (
                     f"{len(lists)} of {len(values)} sampled values are lists with , ; or | between items."
                 )
-                yield "1NF", "multiple_values", [column["name"]], evidence, _ONE_ROW_EACH
+                yield "1NF", "multiple-values", [column["name"]], evidence, _ONE_ROW_EACH
 
 
 _ONE_ROW_EACH = "Move the values to a table of their own, one to a row."
@@ -122,7 +120,7 @@ def _dependencies(keys: list[list[str]], sample: Sample) -> Iterator[Finding]:
             evidence = f"In {len(values):,} rows, each of {len(set(values)):,} values of {by} has one {rest}."
             form, kind = ("2NF", "partial") if source in parts else ("3NF", "transitive")
             advice = f"If that holds by design, move {rest} to a table whose key is {by}."
-            yield form, f"{kind}_dependency", [*source, *dependent], evidence, advice
+            yield form, f"{kind}-dependency", [*source, *dependent], evidence, advice
 
 
 def _determines(sources: list[tuple[Any, ...]], targets: Sequence[Any]) -> bool:
@@ -152,4 +150,4 @@ def _undeclared_references(table: str, columns: list[str], tables: list[str]) ->
             spellings = (stem, f"{stem}s", f"{stem}es", f"{stem[:-1]}ies")
             if target := next((by_name[each] for each in spellings if each in by_name), None):
                 evidence = f"It is named after the table {target}, and no foreign key says so."
-                yield None, "missing_foreign_key", [column], evidence, f"Add a foreign key to {target}."
+                yield None, "missing-foreign-key", [column], evidence, f"Add a foreign key to {target}."

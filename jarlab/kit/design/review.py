@@ -66,25 +66,25 @@ def _of_sizes(sheets: Sheets, rule: Rule, declaration: Declaration, unit: int) -
     if SPACING.fullmatch(declaration.name) and (off := [size for size in sizes if size > 2 and size % unit]):
         below = off[0] // unit * unit
         yield (
-            "off_scale_spacing",
+            "off-scale-spacing",
             f"{code}: {off[0]:g}px is no multiple of {unit}.",
             f"Use {below:g}px or {below + unit:g}px.",
         )
     if declaration.name == "font-size" and sizes and sizes[0] < _SMALLEST_TEXT and not rule.is_root:
-        yield "tiny_text", f"{code} is {sizes[0]:g}px.", f"Use {_SMALLEST_TEXT}px or more."
+        yield "tiny-text", f"{code} is {sizes[0]:g}px.", f"Use {_SMALLEST_TEXT}px or more."
 
 
 def _of_declaration(declaration: Declaration, defined: set[str], shows_focus: bool) -> Iterator[Fault]:
     code = f"{declaration.name}: {declaration.value}"[:120]
     if declaration.name in ("outline", "outline-style") and not _is_ring(declaration) and not shows_focus:
-        yield "hidden_focus", f"{code}, and no :focus rule draws another ring.", "Style :focus-visible."
+        yield "hidden-focus", f"{code}, and no :focus rule draws another ring.", "Style :focus-visible."
     if declaration.name in ("transition", "transition-property") and "all" in re.split(
         r"[ ,]", declaration.value
     ):
-        yield "transition_all", f"{code} animates layout too.", "Name the properties."
+        yield "transition-all", f"{code} animates layout too.", "Name the properties."
     for name in dict.fromkeys(re.findall(r"var\(\s*(--[\w-]+)\s*\)", declaration.value)):
         if name not in defined:
-            yield "undefined_variable", f"No rule defines {name}.", "Define it, or give var() a fallback."
+            yield "undefined-variable", f"No rule defines {name}.", "Define it, or give var() a fallback."
 
 
 def _across(sheets: Sheets) -> Iterator[Data]:
@@ -98,7 +98,7 @@ def _across(sheets: Sheets) -> Iterator[Data]:
     sizes = [value for group, value in uses if group == "font-size"]
     if len(sizes) > _MOST_SIZES:
         listed = ", ".join(sorted(sizes, key=lambda size: float(size[:-2])))
-        fault = "too_many_font_sizes", f"{len(sizes)} sizes: {listed}.", "Choose a scale of about six."
+        fault = "too-many-font-sizes", f"{len(sizes)} sizes: {listed}.", "Choose a scale of about six."
         yield _row(places["font-size", sizes[_MOST_SIZES]], fault)
     opaque = [
         value for (group, value), _ in uses.most_common() if group == "color" and len(value) == len("#rrggbb")
@@ -108,7 +108,7 @@ def _across(sheets: Sheets) -> Iterator[Data]:
         if twin := next(
             (other for other in opaque[:at] if lab.delta_e(labs[other], method="2000") < _ALIKE), None
         ):
-            fault = "near_duplicate_color", f"{value} cannot be told from {twin}.", f"Use {twin}."
+            fault = "near-duplicate-color", f"{value} cannot be told from {twin}.", f"Use {twin}."
             yield _row(places["color", value], fault)
 
 
@@ -122,18 +122,18 @@ def _of_element(page: BeautifulSoup, tag: Tag) -> Iterator[Fault]:
     # A template engine's attributes, such as th:alt, give their value later.
     has_alt = any(name.rpartition(":")[2] == "alt" for name in tag.attrs)
     if tag.name == "img" and not has_alt and not is_named:
-        yield "missing_alt", f"{opening} has no alt.", 'Describe it, or write alt="" for an ornament.'
+        yield "missing-alt", f"{opening} has no alt.", 'Describe it, or write alt="" for an ornament.'
     if tag.name in ("input", "select", "textarea") and tag.get("type") not in _NAMED_BY_THEMSELVES:
         label = tag.find_parent("label") or (
             tag.get("id") and page.find("label", attrs={"for": str(tag["id"])})
         )
         if not label and not is_named:
-            yield "missing_label", f"{opening} has no label.", "Add a <label for>. A placeholder is none."
+            yield "missing-label", f"{opening} has no label.", "Add a <label for>. A placeholder is none."
     is_filled = tag.name == "button" and (
         tag.get_text().strip() or tag.select("[alt], title") or any(":" in name for name in tag.attrs)
     )
     if tag.name == "button" and not is_filled and not is_named:
-        yield "missing_label", f"{opening} has no text.", "Add text or aria-label."
+        yield "missing-label", f"{opening} has no text.", "Add text or aria-label."
     own_text = " ".join(map(str, tag.find_all(string=True, recursive=False)))
     if tag.name not in ("script", "style") and (filler := _FILLER.search(own_text)):
-        yield "filler_text", f'The page says "{filler[0]}".', "Write the real text."
+        yield "filler-text", f'The page says "{filler[0]}".', "Write the real text."

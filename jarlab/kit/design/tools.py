@@ -66,4 +66,4 @@ def anti_slop_review(path: ReadPath | None = None, code: str | None = None, spac
         if (missing := sheets.missing_links(page))
     ]
     lists: dict[str, list[Any]] = {"findings": findings, **({"notes": notes} if notes else {})}
-    return Rows(lists, {"counts": Counter(each["rule"] for each in findings)})
+    return Rows(lists, {"rules": Counter(each["rule"] for each in findings)})

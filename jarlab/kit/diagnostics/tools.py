@@ -93,5 +93,8 @@ def create_mysql_client(
     from jarlab.kit.generating.files import deliver
 
     return deliver(
-        [client(class_name, package_name)], path, overwrite, {"needs": "com.mysql:mysql-connector-j"}
+        [client(class_name, package_name)],
+        path,
+        overwrite,
+        {"missingDependencies": ["com.mysql:mysql-connector-j"]},
     )

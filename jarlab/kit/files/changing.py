@@ -22,7 +22,7 @@ def write(path: Path, content: str, *, append: bool, overwrite: bool, encoding: 
     if existed and not path.is_file():
         raise InvalidParams(f"{path} exists, and is not a regular file.")
     if existed and not (overwrite or append):
-        raise InvalidParams(f"{path} exists already.", "Set overwrite to replace it.")
+        raise NotAllowed(f"{path} exists already.", "Set overwrite to replace it.")
     before = read_bytes(path) if existed and append else b""
     if encoding is None:
         own = text.as_text(before)

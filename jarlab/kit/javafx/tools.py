@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Annotated, Literal
 
 from jarlab import atomic
-from jarlab.errors import InvalidParams
+from jarlab.errors import InvalidParams, NotAllowed
 from jarlab.ops import Between, Caller, Data, Effect, Picture, WritePath, operation
 
 _Side = Annotated[int, Between(1, 4096)]
@@ -126,7 +126,7 @@ def javafx_export_image(caller: Caller, path: WritePath | None = None, overwrite
     if path and path.suffix.lower() not in ("", ".png"):
         raise InvalidParams(f"The image is a PNG, and {path.name} would say otherwise.", "End it in .png.")
     if path and path.exists() and not overwrite:
-        raise InvalidParams(f"{path} exists already.", "Set overwrite to replace it.")
+        raise NotAllowed(f"{path} exists already.", "Set overwrite to replace it.")
     own = canvas.of(caller)
     png = own.png()
     facts: Data = {"width": own.width, "height": own.height, "size": len(png)}

@@ -18,7 +18,7 @@ from jarlab.ops import Effect, Rows, WritePath, operation
 def springboot_generate_entity(
     entity_name: str,
     fields: Fields = None,
-    table_name: str | None = None,
+    table: str | None = None,
     id_type: Literal["Long", "Integer", "UUID"] | None = None,
     path: WritePath | None = None,
     package_name: str | None = None,
@@ -30,13 +30,13 @@ def springboot_generate_entity(
         fields: Each is "name:Type", with options as in "sku:String:required:unique:length=20", or an object
             with name, type, required, unique, email, length, min, max, and values for an enum.
             Default: a required name.
-        table_name: Default: the plural, in snake case.
+        table: Default: the plural, in snake case.
         id_type: Default: Long.
     """
     from jarlab.kit.springboot import entities
 
     project = open_project(path, package_name, overwrite)
-    entities.write(project, entities.described(project, entity_name, fields, id_type), table_name)
+    entities.write(project, entities.described(project, entity_name, fields, id_type), table)
     return project.finish()
 
 

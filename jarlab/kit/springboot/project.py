@@ -138,7 +138,7 @@ class Project:
 
     def finish(self, *, whole: bool = False) -> Rows:
         """`whole` gives the POM and the application class even without a folder."""
-        facts: dict[str, Any] = {"package": self.package}
+        facts: dict[str, Any] = {"packageName": self.package}
         missing = list(self._needed)
         if self.folder or whole:
             if not self.build.exists:

@@ -130,7 +130,7 @@ def _css(value: Any, kind: str | None, names: dict[str, str]) -> str:
         case str():
             return _ALIAS.sub(variable, value)
         case int() | float() if not isinstance(value, bool):
-            return f"{value:g}{'px' if kind == 'dimension' else ''}"
+            return f"{value:.15g}{'px' if kind == 'dimension' else ''}"
         case [int() | float(), _, _, _]:
             return f"cubic-bezier({', '.join(_css(each, None, names) for each in value)})"
         case list():

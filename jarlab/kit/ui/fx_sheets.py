@@ -23,7 +23,7 @@ class Conversion:
         self.style_classes: set[str] = set()
         # A colour of the root stays a variable, as a looked-up colour. Any other is filled in.
         self._lookups = {
-            name: LOOKUP + name[1:]
+            name: fx_values.looked_up(name)
             for name in sheets.variables
             if re.fullmatch(r"--[\w-]+", name, re.ASCII)
             and colors.parse(sheets.resolved(f"var({name})") or "")

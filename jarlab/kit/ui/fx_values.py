@@ -95,6 +95,11 @@ def convert(name: str, value: str) -> Properties:
     raise NoEquivalent(advice or "JavaFX has no such property.")
 
 
+def looked_up(variable: str) -> str:
+    """JavaFX's name for a colour variable."""
+    return LOOKUP + variable[1:]
+
+
 def color(token: Any) -> str:
     text = written([token])
     if re.fullmatch(rf"{LOOKUP}-[\w-]+", text, re.ASCII):

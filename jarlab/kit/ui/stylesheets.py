@@ -8,6 +8,7 @@ from jarlab.kit.generating.templates import Templates
 from jarlab.kit.styling import colors, tokens
 from jarlab.kit.styling.sheets import Sheets, substituted
 from jarlab.kit.ui.fx_sheets import Conversion
+from jarlab.kit.ui.fx_values import looked_up
 from jarlab.paging import Data
 
 TEMPLATES = Templates("jarlab.kit.ui")
@@ -36,6 +37,7 @@ def of_components(variables: dict[str, str], components: Sequence[str], *, javaf
     css = TEMPLATES.render(
         "components.css", variables=variables, components=components, web=not javafx, dark=is_dark
     )
+    # One template serves both dialects, since JavaFX's is what the converter makes of the web's.
     return Conversion(Sheets(None, css)).css if javafx else css
 
 
@@ -44,8 +46,9 @@ def of_tokens(variables: dict[str, str], format: str) -> tuple[str, list[str]]:
     values = {name: substituted(value, variables) or "" for name, value in variables.items()}
     if format == "scss":
         return TEMPLATES.render("tokens.scss", variables=values), []
-    css = TEMPLATES.render("tokens.css", variables=variables)
     if format == "css":
-        return css, []
-    left_out = [name for name, value in values.items() if not (name.isascii() and colors.parse(value))]
-    return Conversion(Sheets(None, css)).css, left_out
+        return TEMPLATES.render("tokens.css", variables=variables), []
+    paints = {name: paint for name in values if name.isascii() and (paint := colors.parse(values[name]))}
+    lookups = {looked_up(name): colors.as_hex(paint) for name, paint in paints.items()}
+    left_out = [name for name in values if name not in paints]
+    return TEMPLATES.render("tokens.css", selector=".root", variables=lookups), left_out

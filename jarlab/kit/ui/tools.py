@@ -15,8 +15,8 @@ def generate_css(
     primary: str = "#2563eb",
     theme: Literal["light", "dark"] = "light",
     tokens: dict[str, Any] | None = None,
-    target: Literal["web", "javafx"] = "web",
-    output_dir: WritePath | None = None,
+    format: Literal["css", "javafx"] = "css",
+    path: WritePath | None = None,
     overwrite: bool = False,
 ) -> Rows:
     """Generate styles.css for common components around one colour. Its text meets WCAG's contrast.
@@ -26,16 +26,16 @@ def generate_css(
         primary: Any CSS colour.
         theme: Of the background.
         tokens: Values in place of the defaults, which design_tokens lists.
-        target: Whose dialect of CSS.
-        output_dir: Where to write. Omit it to get the text.
+        format: Whose dialect of CSS.
+        path: The folder to write under. Omit it to get the text.
         overwrite: Allow an existing file to change.
     """
     from jarlab.kit.generating.files import Generated, deliver
     from jarlab.kit.ui.stylesheets import of_components, themed
 
     variables, unused = themed(tokens, primary, dark=theme == "dark")
-    css = of_components(variables, components or get_args(_Component), javafx=target == "javafx")
-    result = deliver([Generated("styles.css", css)], output_dir, overwrite)
+    css = of_components(variables, components or get_args(_Component), javafx=format == "javafx")
+    result = deliver([Generated("styles.css", css)], path, overwrite)
     return result._replace(lists={**result.lists, "unusedTokens": unused}) if unused else result
 
 
@@ -44,10 +44,10 @@ def generate_ui_code(
     class_name: str,
     fields: list[str | dict[str, Any]],
     kind: Literal["form", "table", "card"] = "form",
-    framework: Literal["html", "fxml"] = "html",
+    format: Literal["html", "fxml"] = "html",
     title: str | None = None,
     package_name: str = "",
-    output_dir: WritePath | None = None,
+    path: WritePath | None = None,
     overwrite: bool = False,
 ) -> Rows:
     """Generate a screen from its fields: an HTML page, or FXML with its controller. generate_css styles both.
@@ -57,18 +57,16 @@ def generate_ui_code(
         fields: Each is "name:type", or an object with name, type, label, required and options. The types are
             text, email, password, multiline, int, double, boolean, date and choice.
         kind: A card shows one record.
-        framework: The markup.
+        format: The markup.
         title: Default: from className.
         package_name: Of the controller.
-        output_dir: Where to write; for FXML, the project's folder. Omit it to get the text.
+        path: The folder to write under; for FXML, the project's. Omit it to get the text.
         overwrite: Allow an existing file to change.
     """
     from jarlab.kit.generating.files import deliver
     from jarlab.kit.ui.screens import fields_of, screen
 
-    return deliver(
-        screen(framework, kind, class_name, package_name, fields_of(fields), title), output_dir, overwrite
-    )
+    return deliver(screen(format, kind, class_name, package_name, fields_of(fields), title), path, overwrite)
 
 
 @operation(group="ui", title="Generate a JavaFX component", effect=Effect.WRITES)
@@ -78,7 +76,7 @@ def generate_javafx_component(
     kind: Literal["form", "table", "dialog", "card"] = "form",
     title: str | None = None,
     package_name: str = "",
-    output_dir: WritePath | None = None,
+    path: WritePath | None = None,
     overwrite: bool = False,
 ) -> Rows:
     """Generate a JavaFX component as one Java class, with a record for its values.
@@ -89,14 +87,14 @@ def generate_javafx_component(
         kind: A form and a dialog check required fields. A card shows one record.
         title: Default: from className.
         package_name: Default: none.
-        output_dir: The source root to write under, such as src/main/java. Omit it to get the text.
+        path: The source root to write under, such as src/main/java. Omit it to get the text.
         overwrite: Allow an existing file to change.
     """
     from jarlab.kit.generating.files import deliver
     from jarlab.kit.ui.screens import fields_of, screen
 
     return deliver(
-        screen("component", kind, class_name, package_name, fields_of(fields), title), output_dir, overwrite
+        screen("component", kind, class_name, package_name, fields_of(fields), title), path, overwrite
     )
 
 

@@ -184,7 +184,7 @@ def test_every_spelling_of_fields_gives_the_same_entity():
         ("entity", {"entity_name": "A", "fields": "a:int:min=2:max=1"}, "can have no value"),
         ("entity", {"entity_name": "A", "fields": "a:int:email"}, "takes no email"),
         ("entity", {"entity_name": "A", "fields": "a:int:min=NaN"}, "must be a number"),
-        ("entity", {"entity_name": "A", "table_name": 'a"; drop'}, "cannot name a table"),
+        ("entity", {"entity_name": "A", "table": 'a"; drop'}, "cannot name a table"),
         ("repository", {"entity_name": "A", "find_by": "nme"}, "Did you mean name"),
         ("controller", {"entity_name": "A", "base_path": "/a/{b}"}, "cannot be the base path"),
         ("pagination", {"entity_name": "A", "default_size": 200}, "above maxSize"),

@@ -29,7 +29,7 @@ STEPS = [
     ("properties", {"package_name": "com.acme.shop", "properties": {"shop": {"in properties": AWKWARD}}}),
     ("profile", {"format": "yaml", "database": "postgresql", "properties": {"shop.in-yaml": AWKWARD}}),
     ("entity", {"entity_name": "Product", "fields": EVERY_TYPE}),
-    ("entity", {"entity_name": "Order", "fields": ["desc"], "table_name": "order"}),
+    ("entity", {"entity_name": "Order", "fields": ["desc"], "table": "order"}),
     ("entity", {"entity_name": "User", "fields": "email:String:email:unique,password", "id_type": "UUID"}),
     (
         "relationship",
