@@ -8,6 +8,7 @@ from typing import BinaryIO
 
 from jarlab.editing.exporting import manifests, resources
 from jarlab.editing.exporting.entry import Entry, with_folders
+from jarlab.editing.exporting.lookups import follow_lookups
 from jarlab.editing.exporting.packages import Packages
 from jarlab.editing.snapshot import EditedSnapshot
 from jarlab.errors import BadArchive, BadClass, Unsupported
@@ -82,7 +83,7 @@ class Rewriter:
             except (BadArchive, BadClass):
                 unreadable.append(location.name)
                 continue
-            new = snapshot.renamer.class_name(old)
+            rewritten, new = follow_lookups(rewritten, snapshot), snapshot.renamer.class_name(old)
             root, found, suffix = location.name.rpartition(old + ".class")
             name = location.name
             if archive.is_loose_class:

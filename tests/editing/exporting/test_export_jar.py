@@ -256,3 +256,19 @@ def test_a_failure_leaves_the_old_output(app, tmp_path):
 def test_dex_is_refused(tmp_path):
     with pytest.raises(Unsupported, match="holds DEX code"):
         exported(apk(APPIUM_SETTINGS), tmp_path, {})
+
+
+def test_a_literal_that_goes_straight_to_a_class_loader_follows(tmp_path):
+    main = """package p; public class Main {
+        static Class<?> a(String name) throws Exception { return Class.forName(name); }
+        public static void main(String[] words) throws Exception {
+            System.out.print(Class.forName("p.A") + " " + a("[[Lp.B;") + " "
+                + Main.class.getClassLoader().loadClass("p.A$C") + " " + Other.of("p.B"));
+        }
+    }
+    class A { class C {} }
+    class B {}
+    class Other { static Class<?> of(String name) { return name.equals("p.B") ? int.class : null; } }"""
+    classes = javac({"p/Main.java": main}, tmp_path / "classes")
+    jar = exported(classes, tmp_path, {"p.A": "Apple", "p.B": "Berry"})
+    assert java("-cp", jar, "p.Main") == "class p.Apple class [[Lp.Berry; class p.Apple$C int"
