@@ -7,17 +7,20 @@ import struct
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import reduce
+from itertools import compress
 from typing import Literal, get_args
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from jarlab.analysis.patterns import compile_query
+from jarlab.editing.snapshot import EditedSnapshot
 from jarlab.errors import InvalidParams
 from jarlab.formats.mutf8 import shown
 from jarlab.formats.scan import kinds
 from jarlab.index.snapshot import Snapshot
 from jarlab.index.tables.values import number_text
+from jarlab.symbols import Symbol
 
 SearchType = Literal["declaration", "string", "class", "method", "field", "number"]
 
@@ -69,7 +72,7 @@ Hits = Iterator[tuple[pa.Table, dict[str, str]]]
 
 class _Searcher:
     def __init__(self, snapshot: Snapshot, query: str, regex: bool, ignore_case: bool) -> None:
-        self.table = snapshot.table
+        self.table, self._snapshot = snapshot.table, snapshot
         self.query, self.regex, self.ignore_case = query, regex, ignore_case
         self.name = query if regex else _as_in_ids(query)
         self._is_whole_class = not regex and bool(_CLASS_DESCRIPTOR.fullmatch(query))
@@ -77,6 +80,8 @@ class _Searcher:
 
     def declaration_hits(self) -> Hits:
         yield self._classes("classes", "name"), {"match": "name", "symbol": "name", "owner": "name"}
+        if isinstance(self._snapshot, EditedSnapshot):
+            yield self._former_names(self._snapshot), {"kind": "=renamed"}
         for table, kind in (("methods", "method"), ("fields", "field")):
             yield self._members(table, "id", "name"), {"match": "id", "symbol": "id", "kind": f"={kind}"}
 
@@ -113,6 +118,26 @@ class _Searcher:
             ]
             yield numbers.filter(reduce(pc.or_, tests)), columns
 
+    def _former_names(self, snapshot: EditedSnapshot) -> pa.Table:
+        """One row for each symbol with an old name that fits, as a declaration would."""
+        former, found = snapshot.former, {}
+        classes = [(Symbol(old), Symbol(new)) for old, new in former.classes.items()]
+        by_id = self._is_qualified()
+        for pairs in (classes, [] if self._is_whole_class else former.members):
+            texts = [old.name if old.name and not by_id else old.id for old, _ in pairs]
+            fits = self._test(pa.array(texts, _TEXT), self.name).to_pylist()
+            for old, new in compress(pairs, fits):
+                if not self._is_whole_class or len(old.id) == len(self.name):
+                    found[new] = old.id
+        places = [snapshot.locate(symbol.owner) for symbol in found]
+        columns = {
+            "match": list(found.values()),
+            "symbol": [symbol.id for symbol in found],
+            "owner": [symbol.owner for symbol in found],
+            "archive": [place and place.archive.label for place in places],
+        }
+        return pa.table({name: pa.array(values, _TEXT) for name, values in columns.items()})
+
     def _classes(self, table: str, column: str) -> pa.Table:
         """`La/B;` has both its ends, so it does not find `a.Bc`."""
         rows = self._rows(table, self.name, column)
@@ -126,9 +151,10 @@ class _Searcher:
             rows = self._rows(table, f"{self.name}.", id_column)
             ids = rows[id_column].cast(_TEXT)
             return rows.filter(pc.starts_with(ids, f"{self.name}."))
-        if not re.search(r"\\[.(]|:" if self.regex else r"[.(:]", self.name):
-            return self._rows(table, self.name, name_column)
-        return self._rows(table, self.name, id_column)
+        return self._rows(table, self.name, id_column if self._is_qualified() else name_column)
+
+    def _is_qualified(self) -> bool:
+        return bool(re.search(r"\\[.(]|:" if self.regex else r"[.(:]", self.name))
 
     def _rows(self, table: str, text: str, column: str) -> pa.Table:
         """Each distinct text is tested once, however many rows and tables share it."""
@@ -136,9 +162,12 @@ class _Searcher:
         values = rows[column].combine_chunks()
         key = values.dictionary.buffers()[1].address, text
         if key not in self._tested:
-            test = pc.match_substring_regex if self.regex else pc.match_substring
-            self._tested[key] = test(values.dictionary, text, ignore_case=self.ignore_case)
+            self._tested[key] = self._test(values.dictionary, text)
         return rows.filter(self._tested[key].take(values.indices))
+
+    def _test(self, values: pa.Array, text: str) -> pa.Array:
+        test = pc.match_substring_regex if self.regex else pc.match_substring
+        return test(values, text, ignore_case=self.ignore_case)
 
 
 def _as_in_ids(query: str) -> str:

@@ -37,12 +37,23 @@ class FormerNames:
     def bearers(self, name: str) -> list[Symbol]:
         renames = (pair for step in self._steps for pair in step.members.items())
         found = dict.fromkeys(member for member, new in renames if name in (member.name, new))
+        return [self._names.declared(member) for member in found if self._exists(member)]
+
+    @cached_property
+    def members(self) -> list[tuple[Symbol, Symbol]]:
+        """Each spelling with a name that a member gave up, and the member as it is now."""
+        renamed = dict.fromkeys(member for step in self._steps for member in step.members)
+        present = [self._names.declared(one) for one in renamed if self._exists(one)]
         return [
-            self._names.declared(member)
-            for member in found
-            if declares(self._names.declare(member.owner), member)
+            (old, now)
+            for now in present
+            for old in dict.fromkeys(self.spellings(now))
+            if old.name != now.name
         ]
 
     def updated(self, written: str) -> str:
         name, mark, descriptor = written.partition("(" if "(" in written else ":")
         return name + mark + Names(self.classes, {}).descriptor(descriptor)
+
+    def _exists(self, original: Symbol) -> bool:
+        return declares(self._names.declare(original.owner), original)

@@ -168,6 +168,32 @@ def test_strings_and_resources_that_spell_the_old_name_are_reported(ws):
     assert "beans.xml" in repr(result)
 
 
+def test_mentions_are_placed_by_the_new_names_with_those_by_chance_last(tmp_path):
+    source = 'package p; class A { int b; String c(A a) { return "b"; } String d = "p.A"; }'
+    with jarlab.open(javac({"p/A.java": source}, tmp_path / "classes")) as ws:
+        result = ws.rename({"p.A": "Box", "p.A#b": "size", "p.A#c": "label", "p.A#d": "kind"})
+        assert result.mentions == [
+            ("p.A", "p.Box.<init>()V"),
+            ("b", "p.Box.label(Lp/Box;)Ljava/lang/String;"),
+        ]
+
+
+def test_search_finds_a_symbol_by_the_names_it_had(ws):
+    def renamed(query, **options):
+        hits = ws.search(query, **options).query("kind == 'renamed'")
+        return dict(zip(hits.symbol, hits.match, strict=True))
+
+    ws.rename({"Words": "Text", "Main#sum": "total"})
+    ws.rename("Main#total", "add")
+    method = ws.resolve("Main#add")
+    assert renamed("app.words") == renamed("Lapp/Words;") == {"app.Text": "app.Words"}
+    assert renamed("Main#sum") == renamed("^su", regex=True) == {method: method.replace(".add", ".sum")}
+    assert renamed("total", type="declaration") == {method: method.replace(".add", ".total")}
+    assert renamed("Words", type="string") == renamed("Lapp/Word;") == {}
+    ws.undo(2)
+    assert renamed("Words") == {}
+
+
 def test_a_missing_supertype_is_said_and_a_library_is_respected(traps, tmp_path):
     lacking = make_traps(tmp_path / "lacking.jar", without=["lib/Shape.class"])
     ws = jarlab.open(lacking)

@@ -11,6 +11,7 @@ import numpy as np
 
 from jarlab.editing.exporting.resources import is_followed
 from jarlab.editing.interning import among, holding
+from jarlab.editing.names import Names
 from jarlab.errors import BadArchive, LimitExceeded
 from jarlab.index.archive import Location
 from jarlab.index.snapshot import Snapshot
@@ -24,6 +25,7 @@ _RESOURCE_BUDGET = 16 << 20
 _FEW_CLASSES = 24
 _MOST_PARTS = 32
 _LONGEST_SHOWN = 200
+_LONGEST_BY_CHANCE = 2
 
 
 class Mention(NamedTuple):
@@ -32,8 +34,13 @@ class Mention(NamedTuple):
     """A member, a class or an entry."""
 
 
-def mentions(snapshot: Snapshot, base: Snapshot, classes: set[str], members: set[str]) -> list[Mention]:
-    """A member's name, or a class's in the default package, counts only as a whole string."""
+def mentions(
+    snapshot: Snapshot, base: Snapshot, step: Names, classes: set[str], members: set[str]
+) -> list[Mention]:
+    """Each is placed by the names after `step`.
+
+    A member's name, or a class's in the default package, counts only as a whole string.
+    """
     facts = snapshot.facts
     rows = facts.tables["strings"]
     found = among(facts.texts, classes | members)
@@ -44,12 +51,16 @@ def mentions(snapshot: Snapshot, base: Snapshot, classes: set[str], members: set
         found[numbers[np.array([not classes.isdisjoint(_names_in(text)) for text in texts], np.bool_)]] = True
     hits = np.flatnonzero(found[rows["text"]])
     owners = facts.texts.texts(facts.per_row("strings", facts.classes["name"])[hits])
-    places = zip(facts.member_ids.texts(rows["member"][hits]), owners, strict=True)
-    in_code = [
-        Mention(text[:_LONGEST_SHOWN], member or owner)
-        for text, (member, owner) in zip(facts.texts.texts(rows["text"][hits]), places, strict=True)
+    held = rows["member"][hits]
+    holders = iter(facts.symbols(held[held >= 0]))
+    places = [
+        step.declared(next(holders)).id if member >= 0 else step.class_name(owner)
+        for member, owner in zip(held.tolist(), owners, strict=True)
     ]
-    return list(dict.fromkeys([*in_code, *_in_resources(base, classes)]))
+    texts = [text[:_LONGEST_SHOWN] for text in facts.texts.texts(rows["text"][hits])]
+    every = dict.fromkeys([*map(Mention, texts, places), *_in_resources(base, classes)])
+    # Only the first few are shown, and a string such as "a" mostly spells an obfuscated name by chance.
+    return sorted(every, key=lambda one: len(one.text) <= _LONGEST_BY_CHANCE)
 
 
 def _hints(classes: Collection[str]) -> Collection[str]:

@@ -46,13 +46,14 @@ def plan(snapshot: Snapshot, request: Request, rules: Rules) -> Proposal:
         "does. Open the archive with libs to have that checked."
     ]
     old_members = {member.name for part in (members.renamed, change.members) for member in part}
+    old_classes = {*classes.renamed, *change.classes}
     return Proposal(
         change,
         _summary(step, request),
         notices=notices if missing else [],
         step=step,
         skipped={symbol.id: reason for symbol, reason in (classes.skipped | members.skipped).items()},
-        mentions=mentions(snapshot, edited(snapshot).base, {*classes.renamed, *change.classes}, old_members),
+        mentions=mentions(snapshot, edited(snapshot).base, step, old_classes, old_members),
     )
 
 
