@@ -14,9 +14,11 @@ from jarlab.index import spelling
 from jarlab.index.platform import platform_class
 from jarlab.index.snapshot import Snapshot
 from jarlab.index.spelling import Reading
-from jarlab.symbols import Symbol, simple_name
+from jarlab.symbols import Symbol, package_of, simple_name
 
 _MOST_LISTED = 20
+_LONGEST_OBFUSCATED = 3
+_MEMBER_MARKS = re.compile(r"[(#:>]")
 _CLASS_AND_MEMBER = re.compile(r"(?:^|\.)[A-Z]\w*\.[a-z]\w*$")
 
 
@@ -70,11 +72,11 @@ def resolve_all(snapshot: Snapshot, text: str, *, referenced: bool = False) -> l
                 if not referenced or "." in reading.owner:
                     readings.remove(reading)
                 without_member = without_member or (owners, reading.member)
-    if without_member:
+    if without_member and not _is_in_a_package(snapshot, text, without_member[0]):
         raise _no_member(snapshot, *without_member)
     if found := _members_of_any_class(snapshot, text, referenced):
         return found
-    names_a_member = any(mark in text for mark in "(#:>") or _CLASS_AND_MEMBER.search(text)
+    names_a_member = _MEMBER_MARKS.search(text) or _CLASS_AND_MEMBER.search(text)
     owners = [reading.owner for reading in readings if reading.member and names_a_member]
     raise _no_class(snapshot, owners[0] if owners else text)
 
@@ -158,6 +160,16 @@ def _of_java_lang(snapshot: Snapshot, owners: Sequence[str], reading: Reading) -
     name = f"java.lang.{reading.owner}"
     found = _members(snapshot, name, reading, False) if platform_class(name) else []
     return [member for member in found if member.owner == name]
+
+
+def _is_in_a_package(snapshot: Snapshot, text: str, owners: Sequence[str]) -> bool:
+    """`a.zz` is a class that the package `a` lacks, though obfuscators call a class `a` in every package."""
+    package = package_of(text)
+    return not _MEMBER_MARKS.search(text) and package not in owners and _is_package(snapshot, package)
+
+
+def _is_package(snapshot: Snapshot, name: str) -> bool:
+    return any(one.startswith(f"{name}.") for one in snapshot.class_names())
 
 
 def _former(snapshot: Snapshot) -> Former | None:
@@ -253,8 +265,9 @@ def _no_class(snapshot: Snapshot, text: str) -> ClassNotFound:
     wanted = spelling.class_spellings(text)[-1]
     # Whole names in one package all resemble each other, so the last word picks and the rest only ranks.
     index = _by_last_word(snapshot, "listed", snapshot.class_names)
-    words = dict.fromkeys([_last_word(wanted), _last_word(wanted.rpartition(".")[0])])
-    near = [name for word in words for found in nearest(word, index, cutoff=70) for name in index[found]]
+    before = "" if _is_package(snapshot, package_of(wanted)) else package_of(wanted)
+    words = dict.fromkeys([_last_word(wanted), _last_word(before)])
+    near = [name for word in words for found in _alike(word, index, 70) for name in index[found]]
     names = nearest(wanted, near, cutoff=0, key=simple_name if "." not in wanted else str)
     return ClassNotFound(
         f"No class {text} in {snapshot.name}.",
@@ -270,10 +283,19 @@ def _no_member(snapshot: Snapshot, owners: Sequence[str], written: str) -> Membe
     names = (
         [name]
         if any(member.name == name for member in members)
-        else nearest(name, sorted({one.name for one in members}))
+        else _alike(name, sorted({one.name for one in members}), 55)
     )
-    near = [member.id for one in names for member in members if member.name == one][:_MOST_LISTED]
+    near = [member for one in names for member in members if member.name == one]
+    kind = "method" if "(" in written else "field" if ":" in written else None
+    ids = [one.id for one in [one for one in near if one.kind == kind] or near][:_MOST_LISTED]
     return MemberNotFound(
         f"No member {written} in {' or '.join(owners[:3])}.",
-        f"Did you mean {' or '.join(near)}?" if near else "Its outline lists the members that it has.",
+        f"Did you mean {' or '.join(ids)}?" if ids else "Its outline lists the members that it has.",
     )
+
+
+def _alike(name: str, known: Iterable[str], cutoff: int) -> list[str]:
+    """Names of a few letters all resemble each other, so among them only the case may differ."""
+    if len(name) <= _LONGEST_OBFUSCATED:
+        known = [one for one in known if len(one) > _LONGEST_OBFUSCATED or one.lower() == name.lower()]
+    return nearest(name, known, cutoff=cutoff)

@@ -90,7 +90,10 @@ def spells_exactly(member: Symbol, written: str) -> bool:
 
 
 def spells_loosely(member: Symbol, written: str) -> bool:
-    """`bar(int, String)`, `bar(I)`, jadx's `bar(int):void`, or a constructor by its class's name."""
+    """`bar(int, String)`, `bar(I)`, jadx's `bar(int):void` and `count:int`, or a constructor by its class."""
+    if member.kind == "field" and written.startswith(f"{member.name}:"):
+        wanted_type = erased(written[len(member.name) + 1 :]).strip()
+        return ends_with_name(descriptors.java_type(member.descriptor), wanted_type)
     name, parenthesis, rest = written.partition("(")
     name = name.strip()
     if name != member.name and not (

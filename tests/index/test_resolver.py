@@ -1,7 +1,7 @@
 import pytest
 
 import jarlab
-from tests.support.programs import JAVA_SOURCES
+from tests.support.programs import JAVA_SOURCES, javac
 
 HEAR_CAT = "zoo.Zoo.hear(Lzoo/Zoo$Cat;)Ljava/lang/String;"
 LAUNCH = "zoo.Zoo.launch([Ljava/lang/String;)V"
@@ -94,3 +94,24 @@ def test_errors_list_or_offer(zoo, text, code, named):
         zoo.resolve(text)
     assert caught.value.code == code
     assert [name for name in named if name not in str(caught.value)] == []
+
+
+def test_short_names_are_not_offered_for_each_other(tmp_path):
+    sources = {
+        "o/o.java": "package o; class o { int ab; boolean a; void a() {} void run() {} }",
+        "o/dR.java": "package o; class dR {}",
+    }
+    with jarlab.open(javac(sources, tmp_path / "classes")) as ws:
+
+        def failure(text):
+            with pytest.raises(jarlab.JarlabError) as caught:
+                ws.resolve(text)
+            return caught.value
+
+        assert failure("o.qq").message.startswith("No class o.qq ")
+        assert failure("o.o.qq").message == "No member qq in o.o."
+        assert [text for text in ("o.qq", "o.oo", "o.d", "o.o#b") if "mean" in failure(text).suggestion] == []
+        assert failure("o.dr").suggestion == "Did you mean o.dR?"
+        assert failure("o.o#a:int").suggestion == "Did you mean o.o.a:Z?"
+        assert ws.resolve("o.o#a:boolean") == "o.o.a:Z"
+        assert ws.resolve("o.run") == "o.o.run()V"
