@@ -7,6 +7,7 @@ from jarlab.editing.patching.methods import edit_method
 from jarlab.symbols import Symbol
 from tests.support.downloads import COMMONS_LANG, artifact
 from tests.support.patching import refusal, with_version
+from tests.support.programs import javac
 from tests.support.remapping import classes_in, proguard
 
 PROBE, DRAWER, ANONYMOUS = "Vault.probe", "Vault$Drawer.peek", "Vault$1.get"
@@ -154,7 +155,23 @@ def test_obfuscated_classes(compiled, opened, jvm, tmp_path, rules):
 
 def test_members_that_java_cannot_tell_apart_are_not_guessed(ws):
     ws.add_field("Vault", "coins", "J")
-    assert "Rename them first" in refusal(ws, "edit_method", PROBE, body="return coins;").suggestion
+    advice = refusal(ws, "edit_method", PROBE, body="return coins;").suggestion
+    assert "vault.Vault.coins:I, vault.Vault.coins:J. Rename them first" in advice
+
+
+@pytest.mark.filterwarnings("ignore:2 inputs were merged")
+def test_the_advice_on_a_new_class_works_where_a_lambda_does_not(compiled, opened, jvm, tmp_path):
+    old = with_version(compiled(8), "vault/Vault.class", 48)
+    ws = opened(old)
+    for body in ("return new Object() {};", "return (Runnable) () -> {};"):
+        advice = refusal(ws, "edit_method", PROBE, body=body).suggestion
+        assert "open it in a list with the archive" in advice and "use a lambda" not in advice
+    source = 'package mine; public class Own { public String toString() { return "own"; } }'
+    with jarlab.open(
+        [*ws.snapshot.classpath.sources, javac({"mine/Own.java": source}, tmp_path / "own")]
+    ) as both:
+        both.edit_method(PROBE, body="return new Own();")
+        assert jvm.run(both) == "own"
 
 
 def test_old_class_versions(compiled, opened, jvm):

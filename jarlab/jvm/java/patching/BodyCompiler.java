@@ -193,9 +193,15 @@ final class BodyCompiler {
             @Override
             public boolean visit(TypeDeclaration local, BlockScope scope) {
                 throw new Refusal(lineAt(local.sourceStart), "An anonymous or local class needs a class file of its "
-                        + "own, and a patch adds none", "Use a lambda, or edit the methods of the existing class.");
+                        + "own, and a patch adds none", insteadOfAClass());
             }
         }, (ClassScope) null);
+    }
+
+    private String insteadOfAClass() {
+        return "To keep one that the method has, edit the method's disassembly, or that class by its name, such as "
+                + Refusal.dotted(draft.node.name) + "$1. For a new one, "
+                + (draft.version() >= Opcodes.V1_7 ? "use a lambda, or " : "") + Refusal.ADD_CLASS;
     }
 
     /** The other members are bound by now. Their made-up bodies would only give errors. */
@@ -224,7 +230,7 @@ final class BodyCompiler {
         ambiguous.addAll(surroundings.ambiguous);
         for (List<String> key : ambiguous) {
             if (words.contains(key.get(1))) {
-                return Transplant.renameFirst(key);
+                return Transplant.renameFirst(key, List.of());
             }
         }
         Set<String> lacking = draft.classes.missing(draft.classes.lineage(draft.node.name));

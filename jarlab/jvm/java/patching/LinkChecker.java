@@ -84,7 +84,10 @@ final class LinkChecker implements Opcodes {
         } else if (instruction instanceof LdcInsnNode load) {
             checkConstant(load.cst);
         } else if (instruction instanceof InvokeDynamicInsnNode site) {
-            require(V1_7, "invokedynamic, which lambdas and method references need");
+            if (draft.version() < V1_7) {
+                flaw(draft.age() + ", which has no invokedynamic, which lambdas and method references need",
+                        "Write a loop, or " + Refusal.ADD_CLASS);
+            }
             checkConstant(site.bsm);
             Arrays.stream(site.bsmArgs).forEach(this::checkConstant);
         } else if ((opcode == JSR || opcode == RET) && draft.version() > V1_6) {

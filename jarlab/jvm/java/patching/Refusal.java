@@ -7,6 +7,8 @@ import java.util.stream.Collectors;
 /** Why a patch is not accepted. The line counts within the user's body; 0 is none. */
 final class Refusal extends RuntimeException {
     static final String ADD_LIBRARY = "Open the archive with its libraries in libs.";
+    static final String ADD_CLASS = "compile a class yourself and open it in a list with the archive: "
+            + "the body can then use it, and the exported jar holds it.";
 
     final int line;
     final String suggestion;

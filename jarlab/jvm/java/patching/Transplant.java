@@ -1,6 +1,7 @@
 package jarlab;
 
 import java.util.*;
+import java.util.stream.Stream;
 import org.objectweb.asm.Handle;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
@@ -26,9 +27,18 @@ final class Transplant implements Opcodes {
                 .mapToInt(one -> ((LineNumberNode) one).line).findFirst().orElse(0);
     }
 
-    static String renameFirst(List<String> key) {
+    /** {@code ids} are those of the members, where it is known which are meant. */
+    static String renameFirst(List<String> key, List<String> ids) {
         return Refusal.dotted(key.get(0)) + " has several members called " + key.get(1)
-                + " that Java cannot tell apart. Rename them first.";
+                + " that Java cannot tell apart" + (ids.isEmpty() ? "" : ": " + String.join(", ", ids))
+                + ". Rename them first, or edit the method's disassembly, which names each exactly.";
+    }
+
+    private static List<String> namesakes(ClassNode node, List<String> key) {
+        return Stream.concat(node.fields.stream().map(one -> List.of(one.name, one.desc)),
+                        node.methods.stream().map(one -> List.of(one.name, one.desc)))
+                .filter(one -> Stub.key(node.name, one.get(0), one.get(1)).equals(key))
+                .map(one -> Refusal.id(node.name, one.get(0), one.get(1))).toList();
     }
 
     void from(MethodNode source) {
@@ -162,7 +172,8 @@ final class Transplant implements Opcodes {
         boolean guessed = member != null && !stub.nest.containsKey(member.owner().name)
                 && Stub.sharedKeys(member.owner(), ACC_PRIVATE | ACC_SYNTHETIC).contains(key);
         if (guessed || stub.ambiguous.contains(key)) {
-            throw new Refusal(line, name + " is ambiguous", renameFirst(key));
+            List<String> ids = member == null ? List.of() : namesakes(member.owner(), key);
+            throw new Refusal(line, name + " is ambiguous", renameFirst(key, ids));
         }
     }
 
