@@ -12,19 +12,32 @@ from typing import BinaryIO
 
 from jarlab.errors import WriteFailed
 
+TEMPORARY = r"\.jarlab-[0-9a-f]{16}\.tmp"
+"""Matches what `temporary_name` gives."""
+
 _SECONDS_FOR_READERS = 2.0 if sys.platform == "win32" else 0.0
 
 
+def temporary_name() -> str:
+    return f".jarlab-{os.urandom(8).hex()}.tmp"
+
+
 @contextmanager
-def replacing(path: Path, *, durable: bool = True, mode: int = 0o666) -> Iterator[BinaryIO]:
+def replacing(path: Path, *, durable: bool = True, mode: int | None = None) -> Iterator[BinaryIO]:
     """Open a temporary file that takes the place of `path` once the block ends without an error.
 
-    `durable=False` skips the flush to disk, for files that can be made again.
+    `durable=False` skips the flush to disk, for files that can be made again. Without a `mode`, which the
+    umask trims, it gets the permissions of the file that it replaces.
     """
-    temporary = path.with_name(f".jarlab-{os.urandom(8).hex()}.tmp")
+    temporary = path.with_name(temporary_name())
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with open(temporary, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+        kept = _permissions(path) if mode is None else None
+        created = mode or kept or 0o666
+        with open(temporary, "xb", opener=lambda name, flags: os.open(name, flags, created)) as file:
+            if kept is not None:
+                with suppress(OSError):  # Not every file system has permissions.
+                    temporary.chmod(kept)
             yield file
             if durable:
                 file.flush()
@@ -42,9 +55,28 @@ def replacing(path: Path, *, durable: bool = True, mode: int = 0o666) -> Iterato
             temporary.unlink()
 
 
-def write_bytes(path: Path, data: bytes, *, durable: bool = True, mode: int = 0o666) -> None:
+def write_bytes(path: Path, data: bytes, *, durable: bool = True, mode: int | None = None) -> None:
     with replacing(path, durable=durable, mode=mode) as file:
         file.write(data)
+
+
+def sync_folder(folder: Path) -> None:
+    """A file's new name survives a power cut only once its folder is flushed. Windows has no such call."""
+    with suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+
+
+def _permissions(path: Path) -> int | None:
+    if not path.is_file():
+        return None
+    # Renaming over a file needs no right to write to it, so the file's own protection is asked here.
+    if not os.access(path, os.W_OK):
+        raise WriteFailed(f"{path} is read-only.", "Choose another path, or make it writable.")
+    return path.stat().st_mode & 0o777
 
 
 def _replace(temporary: Path, path: Path) -> None:

@@ -7,7 +7,7 @@ ORDER = "The sources come first, and then the corpus's directory, which the firs
 
 
 class BadCorpus(JarlabError):
-    """The directory holds something else, a damaged corpus, or one of a newer format."""
+    """The directory holds something else, or a damaged corpus."""
 
     code = "BAD_CORPUS"
 

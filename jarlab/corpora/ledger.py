@@ -10,9 +10,10 @@ import re
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
+from jarlab.atomic import TEMPORARY
 from jarlab.corpora import manifest, records
 from jarlab.corpora.errors import BadCorpus, CorpusBusy
-from jarlab.corpora.manifest import STAGING, TEMPORARY, Manifest, Part
+from jarlab.corpora.manifest import STAGING, Manifest, Part
 from jarlab.corpora.parts import STORED
 from jarlab.corpora.records import Record
 from jarlab.corpora.store import Store

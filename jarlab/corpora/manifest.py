@@ -7,15 +7,15 @@ import os
 import re
 from typing import Any, NamedTuple
 
+from jarlab.atomic import TEMPORARY
 from jarlab.corpora.errors import ORDER, BadCorpus
 from jarlab.corpora.store import LOCK, Store
+from jarlab.stored import CORPUS
 
 NAME = "corpus.json"
-FORMAT = "jarlab corpus"
-VERSION = 1
 STAGING = "_staging"
 ARTIFACTS = "artifacts"
-TEMPORARY = r"\.jarlab-[0-9a-f]{16}\.tmp"
+
 
 _ID = re.compile(r"[0-9a-f]{16}")
 _TABLE = re.compile(r"[a-z][a-z_]{0,63}")
@@ -90,13 +90,7 @@ def read(store: Store) -> Manifest | None:
             )
     try:
         fields = json.loads(data)
-        if fields["format"] != FORMAT:
-            raise ValueError(f"its format is {fields['format']!r}")
-        if fields["version"] > VERSION:
-            raise BadCorpus(
-                f"{store} is a corpus of format {fields['version']}, newer than this jarlab's {VERSION}.",
-                "Nothing was changed. Upgrade jarlab.",
-            )
+        CORPUS.check(fields, store)
         parts, held = (tuple(map(_part, fields[key])) for key in ("parts", "held"))
         return Manifest(parts, held, fields["writer"], bool(fields.get("unfinished")))
     except (ValueError, TypeError, KeyError, RecursionError) as error:
@@ -109,7 +103,7 @@ def read(store: Store) -> Manifest | None:
 
 def write(store: Store, manifest: Manifest) -> None:
     parts = {key: [part._asdict() for part in getattr(manifest, key)] for key in ("parts", "held")}
-    fields = {"format": FORMAT, "version": VERSION, **manifest._asdict(), **parts}
+    fields = {**CORPUS.stamp, **manifest._asdict(), **parts}
     with store.create(NAME) as file:
         file.write(json.dumps(fields).encode() + b"\n")
 

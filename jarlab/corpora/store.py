@@ -187,7 +187,7 @@ class RemoteStore(Store):
             return
         folder = path.rpartition("/")[0]
         self.filesystem.makedirs(folder, exist_ok=True)
-        temporary = f"{folder}/.jarlab-{os.urandom(8).hex()}.tmp"
+        temporary = f"{folder}/{atomic.temporary_name()}"
         yield temporary
         self.filesystem.mv(temporary, path)
 

@@ -167,7 +167,7 @@ def test_bad_archives_are_problems_and_the_run_goes_on(tmp_path, monkeypatch):
     ("name", "text", "says"),
     [
         ("thesis.tex", "mine", "holds thesis.tex"),
-        ("corpus.json", '{"format": "jarlab corpus", "version": 2}', "newer"),
+        ("corpus.json", '{"format": "jarlab corpus", "version": 2}', "version 2"),
         ("corpus.json", '{"format": "speech"}', "not jarlab's"),
         ("corpus.json", "[1", "damaged"),
         (
@@ -185,7 +185,8 @@ def test_a_directory_that_holds_something_else_is_left_untouched(tmp_path, name,
     before = contents(tmp_path)
 
     for error in (refusal(jars, tmp_path / "out"), refusal(directory=tmp_path / "out")):
-        assert error.code == "BAD_CORPUS" and says in error.message
+        assert error.code == ("UNSUPPORTED" if says == "version 2" else "BAD_CORPUS")
+        assert says in error.message
     assert contents(tmp_path) == before
 
 

@@ -14,8 +14,8 @@ import re2
 
 from jarlab import settings
 from jarlab.errors import FileNotFound, InvalidParams, JarlabError, did_you_mean
+from jarlab.stored import RULES
 
-FORMAT, VERSION = "jarlab rules", 1
 SEVERITIES = ("high", "medium", "low")
 BODIES = ("does-nothing", "returns-true")
 
@@ -113,7 +113,7 @@ def _read(path: Path) -> list[Rule]:
     try:
         if len(data) > _LARGEST_FILE:
             raise BadRules(f"It has over {_LARGEST_FILE:,} bytes.")
-        return _rules(tomllib.loads(data.decode("utf-8-sig")))
+        return _rules(tomllib.loads(data.decode("utf-8-sig")), path)
     except (UnicodeDecodeError, tomllib.TOMLDecodeError, RecursionError) as error:
         hint = "Save it as UTF-8, and put regular expressions in 'single quotes'."
         raise BadRules(f"The rule file {path} is not TOML: {error}.", hint) from None
@@ -121,13 +121,12 @@ def _read(path: Path) -> list[Rule]:
         raise BadRules(f"In the rule file {path}: {error.message}", error.suggestion) from None
 
 
-def _rules(document: dict[str, Any]) -> list[Rule]:
-    version = document.get("version")
-    if document.get("format") != FORMAT or type(version) is not int or version < 1:
-        hint = f'Start it with the lines format = "{FORMAT}" and version = {VERSION}.'
-        raise BadRules("It does not state its format and version.", hint)
-    if version > VERSION:
-        raise BadRules(f"It has version {version}, and this jarlab reads up to {VERSION}.", "Update jarlab.")
+def _rules(document: dict[str, Any], path: Path) -> list[Rule]:
+    try:
+        RULES.check(document, path)
+    except ValueError:
+        hint = f'Start it with the lines format = "{RULES.name}" and version = {RULES.version}.'
+        raise BadRules("It does not state its format and version.", hint) from None
     _refuse_others(document, ("format", "version", "rule"))
     tables = document.get("rule", [])
     if not isinstance(tables, list) or not all(isinstance(table, dict) for table in tables):

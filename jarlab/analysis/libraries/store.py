@@ -14,13 +14,13 @@ import numpy as np
 
 from jarlab import settings
 from jarlab.analysis.libraries.features import SCHEME, Features, Keyed, Keys
-from jarlab.errors import Unsupported, WriteFailed
-
-FORMAT, VERSION = "jarlab library index", 1
+from jarlab.errors import WriteFailed
+from jarlab.stored import LIBRARY_INDEX
 
 _TABLES = f"""
 BEGIN IMMEDIATE;
-CREATE TABLE IF NOT EXISTS format AS SELECT '{FORMAT}' AS name, {VERSION} AS version;
+CREATE TABLE IF NOT EXISTS format AS
+    SELECT '{LIBRARY_INDEX.name}' AS name, {LIBRARY_INDEX.version} AS version;
 CREATE TABLE IF NOT EXISTS archives (
     path BLOB PRIMARY KEY, stamp TEXT, sha256 TEXT, "group" TEXT, artifact TEXT, version TEXT, license TEXT,
     fault TEXT, wholes BLOB, names BLOB, coarse BLOB, fine BLOB
@@ -108,11 +108,10 @@ def open_store() -> Iterator[Store]:
             if not connection.execute("SELECT 1 FROM sqlite_master").fetchone():
                 connection.executescript(_TABLES)
             name, version = connection.execute("SELECT name, version FROM format").fetchone()
-            if (name, version) != (FORMAT, VERSION):
-                raise Unsupported(
-                    f"{path} is a {name} of version {version}, and this jarlab reads version {VERSION}.",
-                    "Upgrade jarlab, or delete the file to have the reference indexed again.",
-                )
+            try:
+                LIBRARY_INDEX.check({"format": name, "version": version}, path)
+            except ValueError as error:
+                raise sqlite3.DatabaseError(error) from None
             # It can be made again, so it need not outlast a power cut.
             connection.execute("PRAGMA synchronous = OFF")
             yield Store(connection)

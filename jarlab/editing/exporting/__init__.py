@@ -84,10 +84,10 @@ def _is_input(snapshot: Snapshot, path: Path) -> bool:
     return any(file.exists() and os.path.samefile(file, path) for file in files)
 
 
-def _mode(inputs: list[Archive]) -> int:
+def _mode(inputs: list[Archive]) -> int | None:
     """A jar that starts with a launch script is run by its name."""
     first = inputs[0]
     if len(inputs) > 1 or not isinstance(first.container, Zip):
-        return 0o666
+        return None
     was_executable = first.path and first.path.exists() and first.path.stat().st_mode & stat.S_IXUSR
-    return 0o777 if was_executable or first.container.blob.read(0, 2) == b"#!" else 0o666
+    return 0o777 if was_executable or first.container.blob.read(0, 2) == b"#!" else None

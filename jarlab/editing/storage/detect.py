@@ -5,9 +5,9 @@ from __future__ import annotations
 import os
 import re
 
-FORMAT = "jarlab workspace"
+from jarlab.stored import WORKSPACE
 
-_OPENING = re.compile(rb'(?:\xef\xbb\xbf)?\s*\{.*?"format"\s*:\s*"%s"' % FORMAT.encode(), re.DOTALL)
+_OPENING = re.compile(rb'(?:\xef\xbb\xbf)?\s*\{.*?"format"\s*:\s*"%s"' % WORKSPACE.name.encode(), re.DOTALL)
 
 
 def is_saved_file(path: str | os.PathLike[str]) -> bool:

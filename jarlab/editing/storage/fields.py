@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from jarlab.editing.errors import BadSavedFile
-from jarlab.errors import Unsupported
+from jarlab.stored import Format
 
 T = TypeVar("T")
 
@@ -39,14 +39,8 @@ def field(fields: dict[str, Any], name: str, kind: type[T], default: T | None = 
     return checked(fields.get(name, default), kind, f'"{name}"')
 
 
-def check_format(fields: dict[str, Any], name: str, version: int, path: Path) -> None:
-    if fields.get("format") != name:
-        raise BadSavedFile(f'"format" is not "{name}"')
-    found = field(fields, "version", int)
-    if found > version:
-        raise Unsupported(
-            f"{path} is in version {found} of its format, and this jarlab knows only up to {version}.",
-            "Upgrade jarlab. The file was left as it is.",
-        )
-    if found < 1:
-        raise BadSavedFile(f"there is no version {found}")
+def check_format(fields: dict[str, Any], expected: Format, path: Path) -> None:
+    try:
+        expected.check(fields, path)
+    except ValueError as error:
+        raise BadSavedFile(str(error)) from None

@@ -20,14 +20,12 @@ from jarlab.editing.storage.edits import edit_to_json
 from jarlab.editing.storage.fields import encoded
 from jarlab.editing.storage.inputs import Inputs
 from jarlab.editing.storage.places import journal_folder, journal_prefix
-from jarlab.editing.storage.saved import sync_folder
 from jarlab.errors import WriteFailed
 from jarlab.index.snapshot import Snapshot
+from jarlab.stored import JOURNAL
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock
-
-FORMAT, VERSION = "jarlab journal", 1
 
 
 class Claim:
@@ -107,7 +105,7 @@ class Journal:
     def _start(self, edits: Sequence[Edit]) -> None:
         """The journal holds the saved edits too, so that it depends on no other file."""
         self._finish(delete=True)
-        header = {"format": FORMAT, "version": VERSION, **self._inputs.to_json(None)}
+        header = {**JOURNAL.stamp, **self._inputs.to_json(None)}
         header["saved"] = [edit.stamp for edit in self.saved]
         data = _line(header) + self._step((), edits)
         folder = journal_folder()
@@ -116,7 +114,7 @@ class Journal:
         try:
             claim.take()
             atomic.write_bytes(claim.path, data, mode=0o600)
-            sync_folder(folder)
+            atomic.sync_folder(folder)
         except BaseException:
             claim.release(delete=True)
             raise

@@ -12,10 +12,11 @@ from jarlab.editing.record import Edit
 from jarlab.editing.storage.edits import edits_from_json
 from jarlab.editing.storage.fields import check_format, checked, field, parsed
 from jarlab.editing.storage.inputs import Inputs
-from jarlab.editing.storage.journal import FORMAT, VERSION, Claim
+from jarlab.editing.storage.journal import Claim
 from jarlab.editing.storage.places import journal_paths, journal_prefix
 from jarlab.errors import JarlabError, SourceChanged, WriteFailed
 from jarlab.index.snapshot import Snapshot
+from jarlab.stored import JOURNAL
 
 
 class Unsaved(NamedTuple):
@@ -85,7 +86,7 @@ def read_journal(path: Path, inputs: Inputs) -> Unsaved:
     try:
         with path.open("rb") as file:
             header = parsed(file.readline())
-            check_format(header, FORMAT, VERSION, path)
+            check_format(header, JOURNAL, path)
             inputs.check_same(header, f"the unsaved edits in {path} were made")
             if header.get("release") != inputs.classpath.release:
                 raise SourceChanged(

@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 import json
-import os
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from jarlab import atomic, settings
 from jarlab.editing.errors import BadSavedFile
 from jarlab.editing.record import Edit
-from jarlab.editing.storage.detect import FORMAT, is_saved_file
+from jarlab.editing.storage.detect import is_saved_file
 from jarlab.editing.storage.edits import edit_to_json, edits_from_json
 from jarlab.editing.storage.fields import check_format, encoded, field, parsed
 from jarlab.editing.storage.inputs import Inputs, Place, allowed
@@ -20,8 +19,7 @@ from jarlab.editing.storage.replay import replayed
 from jarlab.errors import FileNotFound, JarlabError, NotAllowed, Unsupported
 from jarlab.index.classpath import ClassPath, Sources
 from jarlab.index.snapshot import Snapshot
-
-VERSION = 1
+from jarlab.stored import WORKSPACE
 
 _LINE = json.JSONEncoder(ensure_ascii=False).encode
 
@@ -65,10 +63,10 @@ def load(path: Path, source: Sources | None = None, libs: Sources | None = None)
 
 
 def save(path: Path, name: str, inputs: Inputs, base: Snapshot, edits: Sequence[Edit]) -> None:
-    fields = {"format": FORMAT, "version": VERSION, "name": name, **inputs.to_json(path.parent)}
+    fields = {**WORKSPACE.stamp, "name": name, **inputs.to_json(path.parent)}
     fields["history"] = [edit_to_json(edit, base) for edit in edits]
     atomic.write_bytes(path, encoded(_pretty(fields, "") + "\n"))
-    sync_folder(path.parent)
+    atomic.sync_folder(path.parent)
 
 
 def check_replaceable(
@@ -100,16 +98,6 @@ def check_replaceable(
         raise NotAllowed(f"{path} {problem}.", "Choose another path, or give overwrite=True.")
 
 
-def sync_folder(folder: Path) -> None:
-    """A file's new name survives a power cut only once its folder is flushed. Windows has no such call."""
-    with suppress(OSError):
-        descriptor = os.open(folder, os.O_RDONLY)
-        try:
-            os.fsync(descriptor)
-        finally:
-            os.close(descriptor)
-
-
 @contextmanager
 def _reading(path: Path) -> Iterator[None]:
     try:
@@ -131,7 +119,7 @@ def _fields(path: Path) -> dict[str, Any]:
         fields = parsed(path.read_bytes())
     except OSError as error:
         raise FileNotFound(f"Could not read {path}: {error.strerror}.") from error
-    check_format(fields, FORMAT, VERSION, path)
+    check_format(fields, WORKSPACE, path)
     return fields
 
 

@@ -88,17 +88,13 @@ def _commit(changes: list[tuple[Path, bytes | None, bytes]]) -> None:
     done = []
     try:
         for target, old, data in changes:
-            _put(target, data)
+            atomic.write_bytes(target, data)
             done.append((target, old))
     except BaseException:
         for target, old in done:
             with suppress(OSError, WriteFailed):
-                target.unlink() if old is None else _put(target, old)
+                target.unlink() if old is None else atomic.write_bytes(target, old)
         for folder in sorted(new_folders, reverse=True):
             with suppress(OSError):
                 folder.rmdir()
         raise
-
-
-def _put(target: Path, data: bytes) -> None:
-    atomic.write_bytes(target, data, mode=stat.S_IMODE(target.stat().st_mode) if target.exists() else 0o666)

@@ -7,7 +7,7 @@ import json
 import sqlite3
 import threading
 import weakref
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -15,9 +15,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from jarlab.errors import JarlabError, Unsupported
+from jarlab.errors import JarlabError
 from jarlab.formats.text import split_lines
-from jarlab.sources.search.writing import DATABASE, FORMAT
+from jarlab.sources.search.writing import DATABASE
+from jarlab.stored import SOURCE_INDEX
 
 if TYPE_CHECKING:
     from jarlab.sources.search.lines import Lines
@@ -47,16 +48,6 @@ class Declared(NamedTuple):
     chunk: int
 
 
-def check_format(stored: Mapping[str, Any], ours: Mapping[str, Any], path: Path) -> None:
-    if stored["format"] != ours["format"]:
-        raise ValueError(f"it is no {ours['format']}")
-    if stored["version"] > ours["version"]:
-        raise Unsupported(
-            f"{path} has format version {stored['version']}, and this jarlab reads {ours['version']}.",
-            "Update jarlab. The file was not changed.",
-        )
-
-
 class Generation:
     def __init__(self, folder: Path, label: str) -> None:
         self.folder, self.label = folder, label
@@ -66,7 +57,7 @@ class Generation:
             self._database = sqlite3.connect(address, uri=True, check_same_thread=False)
             weakref.finalize(self, self._database.close)
             self.about: dict[str, Any] = json.loads(self.rows("select json from about")[0][0])
-            check_format(self.about, FORMAT, folder / DATABASE)
+            SOURCE_INDEX.check(self.about, folder / DATABASE)
         except (sqlite3.Error, LookupError, ValueError, TypeError) as error:
             raise self._damaged(error) from error
         self.rows("pragma cache_size = -32768")

@@ -21,10 +21,10 @@ from filelock import FileLock, Timeout
 from jarlab import atomic, settings
 from jarlab.errors import InvalidParams, JarlabError, WriteFailed, did_you_mean
 from jarlab.progress import Task
-from jarlab.sources.search.generation import BadIndex, Generation, check_format
+from jarlab.sources.search.generation import BadIndex, Generation
 from jarlab.sources.search.writing import DATABASE, Writer
+from jarlab.stored import SOURCE_CATALOG
 
-_FORMAT = {"format": "jarlab source catalog", "version": 1}
 _GENERATED = re.compile(r"[0-9a-f]{32}")
 _IN_USE = "building.lock"
 _LONGEST_LABEL = 200
@@ -47,7 +47,7 @@ class Store:
         """Each label's generation."""
         try:
             stored = json.loads(self._catalog.read_bytes())
-            check_format(stored, _FORMAT, self._catalog)
+            SOURCE_CATALOG.check(stored, self._catalog)
             labels = dict(stored["labels"])
             if not all(map(_GENERATED.fullmatch, labels.values())):
                 raise ValueError("it names a folder that is no generation")
@@ -136,7 +136,8 @@ class Store:
                 with suppress(OSError):
                     os.utime(former)  # Its grace starts now.
             labels |= {label: generation} if generation else {}
-            atomic.write_bytes(self._catalog, json.dumps({**_FORMAT, "labels": labels}, indent=1).encode())
+            text = json.dumps({**SOURCE_CATALOG.stamp, "labels": labels}, indent=1)
+            atomic.write_bytes(self._catalog, text.encode())
         return former
 
     def _sweep(self) -> None:

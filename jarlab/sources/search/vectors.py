@@ -14,10 +14,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from jarlab import atomic
-from jarlab.sources.search.generation import Generation, check_format
+from jarlab.sources.search.generation import Generation
+from jarlab.stored import SOURCE_VECTORS
 
 WHOLE, PARTIAL = "vectors.npz", "vectors-so-far.npz"
-_FORMAT = {"format": "jarlab source vectors", "version": 1}
 _DAMAGE = (OSError, ValueError, LookupError, TypeError, EOFError, zipfile.BadZipFile)
 _ROWS_AT_ONCE = 256  # As floats, they still fit the processor's cache.
 
@@ -30,7 +30,7 @@ class Vectors(NamedTuple):
     matrix: NDArray[np.int8]
 
     def save(self, path: Path) -> None:
-        about = np.frombuffer(json.dumps(_FORMAT | self.about).encode(), np.uint8)
+        about = np.frombuffer(json.dumps(SOURCE_VECTORS.stamp | self.about).encode(), np.uint8)
         with atomic.replacing(path) as file:
             np.savez(file, about=about, keys=self.keys, matrix=self.matrix)
 
@@ -98,5 +98,5 @@ def matrix_of(generation: Generation) -> Matrix | None:
 
 def _about(stored: Any, path: Path) -> dict[str, Any]:
     about = json.loads(stored["about"].tobytes())
-    check_format(about, _FORMAT, path)
+    SOURCE_VECTORS.check(about, path)
     return {key: about[key] for key in ("model", "fingerprint", "max_tokens")}

@@ -14,8 +14,8 @@ from jarlab.formats.mutf8 import shown
 from jarlab.formats.text import unix_lines
 from jarlab.sources.search.declarations import Declaration, parse_file
 from jarlab.sources.search.words import tokens
+from jarlab.stored import SOURCE_INDEX
 
-FORMAT = {"format": "jarlab source index", "version": 1}
 DATABASE = "index.sqlite"
 
 # Nobody reads the file before the catalog points at it, so it needs no journal.
@@ -88,7 +88,7 @@ class Writer:
         (symbols,) = database.execute("select count(*) from symbols where name != ''").fetchone()
         notices = [*about.get("notices", ()), *self.notices]
         counts = {"files": self.files, "symbols": symbols, "chunks": self._chunks}
-        self._insert("about", [(json.dumps({**FORMAT, **about, **counts, "notices": notices}),)])
+        self._insert("about", [(json.dumps({**SOURCE_INDEX.stamp, **about, **counts, "notices": notices}),)])
         database.execute("insert into words (words) values ('optimize')")
         database.execute("create index targets_by_name on targets (name)")
         database.commit()

@@ -153,7 +153,7 @@ def test_a_bad_rule_file_is_explained(risky, tmp_path, text, complaint):
 
     with pytest.raises(jarlab.JarlabError, match=complaint) as caught:
         risky.findings(tmp_path / "bad.toml")
-    assert caught.value.code == "BAD_RULES"
+    assert caught.value.code == ("UNSUPPORTED" if complaint == "version 2" else "BAD_RULES")
     assert "bad.toml" in caught.value.message
 
 
