@@ -5,8 +5,8 @@ import re
 import zipfile
 from typing import NamedTuple
 
+from jarlab.formats.java_syntax import parse
 from jarlab.formats.text import decode, unix_lines
-from jarlab.sources.java_syntax import parse
 from jarlab.sources.search.declarations import parse_file
 from tests.support.downloads import artifact
 

@@ -16,8 +16,9 @@ from collections import Counter
 from pathlib import Path
 
 from jarlab import JarlabError, kit
+from jarlab.formats.syntax_trees import line_of, text_of, walk
 from jarlab.kit.codegen.refactoring.scopes import declares_variable
-from jarlab.kit.javasyntax.source import JavaSource, line_of, text_of, walk
+from jarlab.kit.javasyntax.source import JavaSource
 from tests.support.downloads import COMMONS_LANG, artifact
 from tests.support.programs import javac, javap, jdk_tool
 

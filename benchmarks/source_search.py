@@ -52,7 +52,7 @@ load_encoder(options()).passages(["word " * 2000] * options().batch_size)
 """
 PARSE = """
 import json, pathlib, sys, time
-from jarlab.sources.java_syntax import parse
+from jarlab.formats.java_syntax import parse
 for path in pathlib.Path(sys.argv[1]).rglob("*.java"):
     parse(path.read_bytes())
 print(json.dumps({"cpu": time.process_time()}))

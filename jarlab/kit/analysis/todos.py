@@ -9,8 +9,9 @@ from itertools import groupby
 from pathlib import PurePath
 
 from jarlab.errors import InvalidParams
+from jarlab.formats.syntax_trees import line_of, text_of, walk
 from jarlab.formats.text import unix_lines
-from jarlab.kit.javasyntax.source import JavaSource, line_of, text_of, walk
+from jarlab.kit.javasyntax.source import JavaSource
 from jarlab.kit.projects.findings import shortened
 from jarlab.kit.projects.tree import Tree
 from jarlab.paging import Rows

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
+from jarlab.formats.syntax_trees import children, field_text, text_of, walk
 from jarlab.kit.javasyntax.declarations import Declaration
-from jarlab.kit.javasyntax.source import children, field_text, walk
 
 _NAME = r"([\w$]+)"
 _NOT_NULL = rf"(?:(?:java \. util \. )?Objects \. )?requireNonNull \( {_NAME}(?: , \"[^\"]*\")? \)"
@@ -105,6 +105,6 @@ def _words(node: Node) -> str:
             and not part.is_extra
             and (not part.child_count or part.type == "string_literal")
         ):
-            tokens.append((part.text or b"").decode(errors="replace"))
+            tokens.append(text_of(part))
             end = part.end_byte
     return " ".join(tokens)

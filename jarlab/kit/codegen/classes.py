@@ -7,13 +7,14 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from jarlab.errors import InvalidParams
+from jarlab.formats.syntax_trees import text_of, walk
 from jarlab.kit.codegen.given import TEMPLATES
 from jarlab.kit.generating import names
 from jarlab.kit.generating.files import Generated, java_path
 from jarlab.kit.generating.java_types import BOXES, WELL_KNOWN, java_type, split_list
 from jarlab.kit.generating.members import OF_OBJECT, Given, getter_name, read_fields
 from jarlab.kit.javasyntax.declarations import find_type
-from jarlab.kit.javasyntax.source import JavaSource, text_of, walk
+from jarlab.kit.javasyntax.source import JavaSource
 
 _TAKES = {"enum": ("values",), "singleton": ()}
 # The methods that a kind has without being asked.

@@ -8,13 +8,15 @@ from pathlib import Path
 from typing import Any
 
 from jarlab.errors import ClassNotFound, InvalidParams
+from jarlab.formats.syntax_trees import children, text_of, walk
 from jarlab.kit.codegen import javadoc_text
 from jarlab.kit.codegen.behaviour import behaviour, returned_field
 from jarlab.kit.codegen.given import TEMPLATES, source_of
 from jarlab.kit.generating import names
 from jarlab.kit.generating.files import Generated, java_path
 from jarlab.kit.javasyntax.declarations import Declaration, find_type, types
-from jarlab.kit.javasyntax.source import Edit, JavaSource, children, text_of, walk
+from jarlab.kit.javasyntax.source import JavaSource
+from jarlab.kit.saved_text import Edit
 from jarlab.kit.walking import files_under
 
 _LEVELS = ("public", "protected", "package", "private")
@@ -34,7 +36,7 @@ def generate(
                 each.node.id: each for members in visible.values() for each in members[::-1] if _is_bare(each)
             }
             undocumented += len(bare)
-            name = java_path(f"{source.package}.{find_type(source, None)[0]}")
+            name = java_path(source.qualified(find_type(source, None)[0]))
             if format_ == "markdown":
                 files.append(Generated(f"{name.removesuffix('.java')}.md", _markdown(source, visible)))
             else:
@@ -85,9 +87,7 @@ def _markdown(source: JavaSource, visible: dict[str, list[Declaration]]) -> str:
             heading: [_entry(each) for each in members if each.kind == kind]
             for kind, heading in _SECTIONS.items()
         }
-        pages.append(
-            _entry(declaration) | {"name": f"{source.package}.{name}".lstrip("."), "sections": sections}
-        )
+        pages.append(_entry(declaration) | {"name": source.qualified(name), "sections": sections})
     return TEMPLATES.render("reference.md", types=pages)
 
 

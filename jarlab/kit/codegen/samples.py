@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import re
 
+from jarlab.formats.syntax_trees import ancestors, children, text_of
 from jarlab.kit.generating.java_types import BOXES, WELL_KNOWN
 from jarlab.kit.javasyntax.declarations import Declaration, types
-from jarlab.kit.javasyntax.source import JavaSource, ancestors, children, text_of
+from jarlab.kit.javasyntax.source import JavaSource
 
 _PRIMITIVES = {
     "boolean": "true",

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from jarlab.errors import Unsupported
+from jarlab.formats.syntax_trees import children
 from jarlab.kit.codegen.behaviour import Behaviour, behaviour, returned_field
 from jarlab.kit.codegen.given import TEMPLATES
 from jarlab.kit.codegen.samples import Samples
@@ -15,7 +16,7 @@ from jarlab.kit.generating.files import Generated, java_path
 from jarlab.kit.generating.java_types import BOXES
 from jarlab.kit.generating.names import upper_first
 from jarlab.kit.javasyntax.declarations import Declaration, Parameter, find_type
-from jarlab.kit.javasyntax.source import JavaSource, children
+from jarlab.kit.javasyntax.source import JavaSource
 
 Case = dict[str, Any]
 
@@ -49,7 +50,7 @@ def generate(source: JavaSource, class_name: str | None) -> tuple[Generated, dic
         facts["notes"] = [
             f"Tests that need an instance are skipped unless create() in {test_name} gives one."
         ]
-    return Generated(java_path(f"{source.package}.{test_name}"), text), facts
+    return Generated(java_path(source.qualified(test_name)), text), facts
 
 
 class _Subject:

@@ -11,10 +11,12 @@ from typing import NamedTuple
 
 from jarlab.formats.containers.blob import FileBlob
 from jarlab.formats.containers.detect import open_container
+from jarlab.formats.java_syntax import imported
+from jarlab.formats.syntax_trees import children
 from jarlab.kit.builds.loading import Build
 from jarlab.kit.builds.model import Module, SourceSet
 from jarlab.kit.javasyntax.declarations import types
-from jarlab.kit.javasyntax.source import JavaSource, children, imported
+from jarlab.kit.javasyntax.source import JavaSource
 from jarlab.kit.projects.findings import Place
 from jarlab.kit.projects.tree import is_test, place_of, readable
 from jarlab.kit.walking import files_under, read_text
@@ -93,7 +95,7 @@ class Sources:
                 self.mentioned.update(dotted[: dot.start()] for dot in re.finditer(r"\.|$", dotted))
             if path.suffix == ".java":
                 source = JavaSource(text, name)
-                contents.classes |= {f"{source.package}.{each}" for each in (*types(source), path.stem)}
+                contents.classes |= set(map(source.qualified, (*types(source), path.stem)))
                 self.imports += _imports(source, kind) if kind else ()
                 self.files += kind is not None
             elif path.suffix in _OTHER_LANGUAGES:

@@ -12,10 +12,10 @@ from jarlab.kit.builds.scripts import Script, everywhere
 from jarlab.kit.diagnostics.advice import dependency_lines
 from jarlab.kit.files.comparing import unified_diff
 from jarlab.kit.generating.files import Generated, write
-from jarlab.kit.javasyntax.source import JavaSource
 from jarlab.kit.projects.findings import Finding
 from jarlab.kit.projects.markup import Document, Element, leaf, nested
 from jarlab.kit.projects.tree import readable
+from jarlab.kit.saved_text import SavedText
 from jarlab.kit.walking import read_text
 from jarlab.maven import Coordinates
 
@@ -95,8 +95,7 @@ def fixes(build: Build) -> list[Fix]:
 def apply_all(build: Build, found: list[Fix]) -> None:
     files = []
     for fix in found:
-        # Read as a source file for the sake of its encoding and byte order mark alone.
-        data = JavaSource.read(build.folder / fix.module.file).encoded(fix.new)
+        data = SavedText.read(build.folder / fix.module.file).encoded(fix.new)
         files.append(Generated(fix.module.file, fix.new, data, "replace"))
     write(files, build.folder, overwrite=True)
 

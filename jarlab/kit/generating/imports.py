@@ -9,7 +9,9 @@ from __future__ import annotations
 import re
 
 from jarlab.errors import InvalidParams
-from jarlab.kit.javasyntax.source import Edit, JavaSource, text_of, walk
+from jarlab.formats.syntax_trees import text_of, walk
+from jarlab.kit.javasyntax.source import JavaSource
+from jarlab.kit.saved_text import Edit
 
 _IMPORT = re.compile(r"^import (static )?([\w.$]+);\n", re.MULTILINE)
 _PACKAGE = re.compile(r"^package ([\w.$]+);\n", re.MULTILINE)

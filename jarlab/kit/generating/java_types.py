@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 
 from jarlab.errors import InvalidParams
+from jarlab.formats.syntax_trees import text_of, walk
 from jarlab.kit.generating.names import identifier
-from jarlab.kit.javasyntax.source import JavaSource, text_of, walk
+from jarlab.kit.javasyntax.source import JavaSource
 
 BOXES = {
     **{name: name.capitalize() for name in ("boolean", "byte", "short", "long", "float", "double")},

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from tree_sitter import Node
 
+from jarlab.formats.syntax_trees import children, field_text, text_of
 from jarlab.kit.javascript import members
 from jarlab.kit.javascript.code import (
     UNDEFINED,
@@ -21,7 +22,6 @@ from jarlab.kit.javascript.members import ACCESSES, Place
 from jarlab.kit.javascript.operators import LOGICAL, binary, choice, is_nullish, twice
 from jarlab.kit.javascript.scopes import Binding
 from jarlab.kit.javascript.syntax import Untranslatable, bare, is_pure, part, string_value
-from jarlab.kit.javasyntax.source import children, field_text, text_of
 
 PATTERNS = ("array_pattern", "object_pattern")
 _ONE = Expr("1", "int")

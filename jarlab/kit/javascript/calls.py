@@ -6,6 +6,7 @@ from functools import reduce
 
 from tree_sitter import Node
 
+from jarlab.formats.syntax_trees import arguments, children, field_text, text_of
 from jarlab.kit.javascript import library, members
 from jarlab.kit.javascript.code import (
     UNDEFINED,
@@ -23,8 +24,7 @@ from jarlab.kit.javascript.library import Method
 from jarlab.kit.javascript.members import ACCESSES, Owner
 from jarlab.kit.javascript.model import Class, Signature
 from jarlab.kit.javascript.operators import choice, is_nullish, twice
-from jarlab.kit.javascript.syntax import Untranslatable, arguments, is_pure, parameters, part
-from jarlab.kit.javasyntax.source import children, field_text, text_of
+from jarlab.kit.javascript.syntax import Untranslatable, is_pure, parameters, part
 
 _FUNCTIONS = {
     **{f"console.{name}": ("JsConsole", "log") for name in ("log", "info", "debug")},

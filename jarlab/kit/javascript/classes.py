@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from jarlab.formats.syntax_trees import children
 from jarlab.kit.javascript import functions
 from jarlab.kit.javascript.code import braced, indented
 from jarlab.kit.javascript.context import Context, comment, manual_call
 from jarlab.kit.javascript.members import member_name
 from jarlab.kit.javascript.model import Class, member_key
 from jarlab.kit.javascript.syntax import Untranslatable, has_word, part
-from jarlab.kit.javasyntax.source import children
 
 
 def declaration(context: Context, own: Class) -> str:

@@ -9,11 +9,11 @@ from dataclasses import dataclass, field
 
 from tree_sitter import Node
 
+from jarlab.formats.syntax_trees import line_of, text_of
 from jarlab.kit.generating.escaping import java_comment, java_string
 from jarlab.kit.javascript.code import Expr, Statement, call
 from jarlab.kit.javascript.model import Class, Model, Signature
 from jarlab.kit.javascript.scopes import Binding
-from jarlab.kit.javasyntax.source import line_of, text_of
 from jarlab.paging import Data
 
 

@@ -8,13 +8,13 @@ from contextlib import contextmanager
 
 from tree_sitter import Node
 
+from jarlab.formats.syntax_trees import children, field_text, walk
 from jarlab.kit.javascript.assignments import bind, declaration
 from jarlab.kit.javascript.code import Expr, Statement, braced, call, indented, java_name
 from jarlab.kit.javascript.context import Context, Target
 from jarlab.kit.javascript.operators import condition
 from jarlab.kit.javascript.scopes import Binding, is_inside
 from jarlab.kit.javascript.syntax import Untranslatable, bare, has_word, is_pure, part, string_value
-from jarlab.kit.javasyntax.source import children, field_text, walk
 
 # What javac may work out by itself: no names but those of constants.
 _CONSTANT = re.compile(r"(?:true|false|double|Double\.\w+|Math\.(?:PI|E)|\de[+-]?|[^A-Za-z_$])*")

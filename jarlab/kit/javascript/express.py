@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
+from jarlab.formats.syntax_trees import ancestors, arguments, children, field_text, line_of, text_of, walk
 from jarlab.kit.javascript.modules import Module, Project, Value
-from jarlab.kit.javascript.syntax import FUNCTIONS, arguments, parameters, part, string_value
-from jarlab.kit.javasyntax.source import ancestors, children, field_text, line_of, text_of, walk
+from jarlab.kit.javascript.syntax import FUNCTIONS, parameters, part, string_value
 from jarlab.paging import Data
 
 VERBS = ("get", "post", "put", "patch", "delete", "head", "options", "all")

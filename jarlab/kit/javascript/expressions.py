@@ -9,6 +9,7 @@ from functools import reduce
 
 from tree_sitter import Node
 
+from jarlab.formats.syntax_trees import children, field_text, text_of
 from jarlab.kit.javascript import assignments, calls, functions, members, operators
 from jarlab.kit.javascript.code import UNDEFINED, Binds, Expr, as_string, call, indented, infix
 from jarlab.kit.javascript.context import Context, string
@@ -22,7 +23,6 @@ from jarlab.kit.javascript.syntax import (
     string_value,
     unescaped,
 )
-from jarlab.kit.javasyntax.source import children, field_text, text_of
 
 # The sum of two such numbers still fits an int.
 _LARGEST_INT = 1_000_000_000

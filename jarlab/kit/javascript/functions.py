@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
+from jarlab.formats.syntax_trees import arguments, children, field_text
 from jarlab.kit.javascript.assignments import bind, with_default
 from jarlab.kit.javascript.calls import for_constructor
 from jarlab.kit.javascript.code import Binds, Expr, Slot, Statement, braced, call
@@ -13,8 +14,7 @@ from jarlab.kit.javascript.context import Context, Frame, manual_call
 from jarlab.kit.javascript.members import forwarding
 from jarlab.kit.javascript.model import Class, Signature
 from jarlab.kit.javascript.scopes import Binding
-from jarlab.kit.javascript.syntax import Untranslatable, arguments, has_word, parameters, part, pattern_names
-from jarlab.kit.javasyntax.source import children, field_text
+from jarlab.kit.javascript.syntax import Untranslatable, has_word, parameters, part, pattern_names
 
 _MOST_FOR_A_LAMBDA = 3
 

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 from tree_sitter import Node
 
+from jarlab.formats.syntax_trees import arguments, children, field_text, text_of
 from jarlab.kit.javascript.modules import Value
-from jarlab.kit.javascript.syntax import Untranslatable, arguments, bare, parameters, part, string_value
-from jarlab.kit.javasyntax.source import children, field_text, text_of
+from jarlab.kit.javascript.syntax import Untranslatable, bare, parameters, part, string_value
 
 _WORDS = {"true": True, "false": False, "null": None}
 

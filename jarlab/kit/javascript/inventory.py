@@ -10,11 +10,11 @@ from tree_sitter import Node
 
 from jarlab import sandbox
 from jarlab.errors import JarlabError
+from jarlab.formats.syntax_trees import children, field_text, line_of, text_of, walk
 from jarlab.kit.javascript import express
 from jarlab.kit.javascript.modules import Module, Project, function_name, imports
 from jarlab.kit.javascript.syntax import FUNCTIONS, has_word, parameters
 from jarlab.kit.javascript.translator import manual_work
-from jarlab.kit.javasyntax.source import children, field_text, line_of, text_of, walk
 from jarlab.kit.walking import read_text
 from jarlab.paging import Data, Rows
 

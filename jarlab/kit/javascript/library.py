@@ -12,8 +12,9 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
+from jarlab.formats.syntax_trees import children, field_text, text_of, walk
 from jarlab.kit.javascript.code import indented
-from jarlab.kit.javasyntax.source import JavaSource, children, field_text, text_of, walk
+from jarlab.kit.javasyntax.source import JavaSource
 
 # The classes whose public methods are those of a JavaScript value.
 _RECEIVERS = {"String": "JsString", "double": "JsNumber", "int": "JsNumber", "bits": "JsNumber"}

@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
+from jarlab.formats.syntax_trees import field_text, text_of
 from jarlab.kit.javascript import library
 from jarlab.kit.javascript.code import UNDEFINED, Binds, Expr, Kind, Slot, braced, call, java_name
 from jarlab.kit.javascript.context import Context, string
 from jarlab.kit.javascript.model import Class, Signature, this_owner
 from jarlab.kit.javascript.scopes import Binding
 from jarlab.kit.javascript.syntax import Untranslatable, has_word, part
-from jarlab.kit.javasyntax.source import field_text, text_of
 
 ACCESSES = ("member_expression", "subscript_expression")
 _CONSTANTS = {

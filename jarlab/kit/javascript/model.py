@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 
 from tree_sitter import Node
 
+from jarlab.formats.syntax_trees import ancestors, children, field_text, text_of, walk
 from jarlab.kit.javascript import library
 from jarlab.kit.javascript.code import NUMBERS, Kind, Slot, java_name
 from jarlab.kit.javascript.scopes import Binding, Scopes
 from jarlab.kit.javascript.syntax import ASSIGNMENTS, FUNCTIONS, has_word, parameters, part, string_value
-from jarlab.kit.javasyntax.source import ancestors, children, field_text, text_of, walk
 
 ERRORS = {"Error": "JsError", "TypeError": "JsError.OfType", "RangeError": "JsError.OfRange"}
 PLAIN_NAMES = ("property_identifier", "private_property_identifier")

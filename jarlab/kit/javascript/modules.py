@@ -11,18 +11,9 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from jarlab.errors import InvalidParams, JarlabError
+from jarlab.formats.syntax_trees import ancestors, arguments, children, field_text, text_of, walk
 from jarlab.kit.javascript.scopes import Binding, Scopes
-from jarlab.kit.javascript.syntax import (
-    SUFFIXES,
-    Script,
-    arguments,
-    bare,
-    has_word,
-    part,
-    required_module,
-    string_value,
-)
-from jarlab.kit.javasyntax.source import ancestors, children, field_text, text_of, walk
+from jarlab.kit.javascript.syntax import SUFFIXES, Script, bare, has_word, part, required_module, string_value
 from jarlab.kit.walking import files_under, read_text, require_one
 from jarlab.paging import Data
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from tree_sitter import Node
 
+from jarlab.formats.syntax_trees import field_text, text_of
 from jarlab.kit.javascript.code import (
     NUMBERS,
     UNDEFINED,
@@ -22,7 +23,6 @@ from jarlab.kit.javascript.code import (
 )
 from jarlab.kit.javascript.context import Context
 from jarlab.kit.javascript.syntax import Untranslatable, bare, part
-from jarlab.kit.javasyntax.source import field_text, text_of
 
 LOGICAL = ("&&", "||", "??")
 _BITS = {"|": Binds.BIT_OR, "^": Binds.BIT_XOR, "&": Binds.BIT_AND} | dict.fromkeys(

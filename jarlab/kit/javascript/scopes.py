@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from tree_sitter import Node
 
+from jarlab.formats.syntax_trees import ancestors, children, field_text, text_of, walk
 from jarlab.kit.javascript.code import Slot, java_name
 from jarlab.kit.javascript.syntax import (
     ASSIGNMENTS,
@@ -18,7 +19,6 @@ from jarlab.kit.javascript.syntax import (
     pattern_names,
     required_module,
 )
-from jarlab.kit.javasyntax.source import ancestors, children, field_text, text_of, walk
 
 _BODIES = (*FUNCTIONS, "program", "field_definition", "class_static_block")
 _BLOCKS = ("statement_block", "for_statement", "for_in_statement", "catch_clause", "switch_body")

@@ -7,6 +7,7 @@ from collections.abc import Callable
 
 from tree_sitter import Node
 
+from jarlab.formats.syntax_trees import children, field_text, text_of
 from jarlab.kit.javascript import classes, control, functions
 from jarlab.kit.javascript.assignments import PATTERNS, bind, declare
 from jarlab.kit.javascript.code import UNDEFINED, Statement, braced, call, negated
@@ -14,7 +15,6 @@ from jarlab.kit.javascript.context import Context, as_comment, comment, manual_c
 from jarlab.kit.javascript.operators import condition
 from jarlab.kit.javascript.scopes import is_import
 from jarlab.kit.javascript.syntax import FUNCTION_DECLARATIONS, Untranslatable, bare, part, pattern_names
-from jarlab.kit.javasyntax.source import children, field_text, text_of
 
 _IMPORT = "an import: give Java's counterpart, or translate that module too"
 _EXPORT = "an export: other classes can use the static members"

@@ -9,8 +9,8 @@ from functools import cache
 import tree_sitter_javascript
 from tree_sitter import Language, Node, Parser
 
+from jarlab.formats.syntax_trees import arguments, children, first_error_line, text_of, walk
 from jarlab.formats.text import unix_lines
-from jarlab.kit.javasyntax.source import children, first_error_line, text_of, walk
 
 SUFFIXES = (".js", ".mjs", ".cjs", ".jsx")
 FUNCTION_DECLARATIONS = ("function_declaration", "generator_function_declaration")
@@ -63,10 +63,6 @@ def has_word(node: Node, word: str) -> bool:
 def parameters(function: Node) -> list[Node]:
     single = function.child_by_field_name("parameter")
     return [single] if single else children(function.child_by_field_name("parameters"))
-
-
-def arguments(call: Node) -> list[Node]:
-    return children(call.child_by_field_name("arguments"))
 
 
 def pattern_names(pattern: Node) -> Iterator[Node]:

@@ -8,6 +8,7 @@ from tree_sitter import Node
 
 from jarlab import progress
 from jarlab.errors import InvalidParams, LimitExceeded
+from jarlab.formats.syntax_trees import ancestors
 from jarlab.kit.generating import names
 from jarlab.kit.generating.templates import Templates
 from jarlab.kit.javascript import classes, control, expressions, functions, library, statements
@@ -15,7 +16,6 @@ from jarlab.kit.javascript.code import braced, indented
 from jarlab.kit.javascript.context import Context
 from jarlab.kit.javascript.model import Model
 from jarlab.kit.javascript.syntax import Script
-from jarlab.kit.javasyntax.source import ancestors
 from jarlab.paging import Data
 
 TEMPLATES = Templates("jarlab.kit.javascript")

@@ -8,6 +8,7 @@ from pathlib import PurePosixPath
 
 from jarlab.editing.renaming.legal import KEYWORDS
 from jarlab.errors import InvalidParams
+from jarlab.formats.syntax_trees import text_of
 from jarlab.kit.generating import names
 from jarlab.kit.generating.escaping import java_string
 from jarlab.kit.generating.files import Generated, java_path
@@ -17,7 +18,6 @@ from jarlab.kit.javascript.express import Application, Route, place
 from jarlab.kit.javascript.modules import Project, Value
 from jarlab.kit.javascript.syntax import Untranslatable
 from jarlab.kit.javascript.translator import TEMPLATES
-from jarlab.kit.javasyntax.source import text_of
 from jarlab.kit.springboot.build import WEB, Build
 from jarlab.kit.springboot.project import MAIN
 from jarlab.kit.springboot.project import TEMPLATES as SPRING

@@ -8,9 +8,9 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from jarlab.errors import ClassNotFound, did_you_mean
-from jarlab.kit.javasyntax.source import JavaSource, ancestors, children, field_text, text_of, walk
-from jarlab.sources.java_syntax import MEMBER_KINDS
-from jarlab.sources.java_syntax import TYPE_KINDS as TYPE_KINDS
+from jarlab.formats.java_syntax import MEMBER_KINDS, TYPE_KINDS
+from jarlab.formats.syntax_trees import ancestors, arguments, children, field_text, text_of, walk
+from jarlab.kit.javasyntax.source import JavaSource
 
 _KINDS = {**TYPE_KINDS, **MEMBER_KINDS, "enum_constant": "constant"}
 
@@ -54,14 +54,10 @@ class Declaration(NamedTuple):
     @property
     def annotations(self) -> dict[str, dict[str, str]]:
         """By simple name, each with its elements as written."""
-        found = {}
-        for node in _modifiers(self.node):
-            if node.type.endswith("annotation"):
-                found[field_text(node, "name").rpartition(".")[2]] = {
-                    field_text(each, "key") or "value": field_text(each, "value") or text_of(each)
-                    for each in children(node.child_by_field_name("arguments"))
-                }
-        return found
+        return {
+            name: {key: text_of(value) for key, value in elements.items()}
+            for name, elements in annotations_on(self.node).items()
+        }
 
     @property
     def parameters(self) -> list[Parameter]:
@@ -140,6 +136,27 @@ def find_type(source: JavaSource, name: str | None) -> tuple[str, Declaration]:
         if f".{each}".endswith(f".{wanted}") or each == name:
             return each, known[each]
     raise ClassNotFound(f"{source.name} declares no class {name}.", did_you_mean(name, known))
+
+
+def annotations_on(node: Node) -> dict[str, dict[str, Node]]:
+    """Those of a declaration or a parameter by their simple names, each with its elements."""
+    return {
+        field_text(mark, "name").rpartition(".")[2]: dict(map(_element, arguments(mark)))
+        for mark in _modifiers(node)
+        if mark.type.endswith("annotation")
+    }
+
+
+def supertypes_of(node: Node) -> list[str]:
+    """As a type's declaration writes them, the superclass first."""
+    clauses = children(node, "super_interfaces", "extends_interfaces")
+    lists = [*children(node, "superclass"), *(each for clause in clauses for each in children(clause))]
+    return [_line(each) for listed in lists for each in children(listed)]
+
+
+def _element(node: Node) -> tuple[str, Node]:
+    is_pair = node.type == "element_value_pair"
+    return (field_text(node, "key"), children(node)[-1]) if is_pair else ("value", node)
 
 
 def _modifiers(node: Node) -> list[Node]:

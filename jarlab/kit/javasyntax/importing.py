@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
-from jarlab.kit.javasyntax.source import Edit, JavaSource, children, imported, text_of, walk
+from jarlab.formats.java_syntax import imported
+from jarlab.formats.syntax_trees import children, text_of, walk
+from jarlab.kit.javasyntax.source import JavaSource
+from jarlab.kit.saved_text import Edit
 
 
 class Importer:

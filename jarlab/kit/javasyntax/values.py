@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from jarlab.kit.javasyntax.source import JavaSource, ancestors, children, field_text, text_of, walk
+from jarlab.formats.syntax_trees import ancestors, arguments, children, field_text, text_of, walk
+from jarlab.kit.javasyntax.source import JavaSource
 
 _DECLARING = ("variable_declarator", "formal_parameter", "resource", "enhanced_for_statement")
 _SCOPES = {
@@ -194,10 +195,6 @@ class Values:
 
     def receiver(self, call: Node) -> str:
         return self.type_of(call.child_by_field_name("object") if call.type == "method_invocation" else call)
-
-
-def arguments(call: Node) -> list[Node]:
-    return children(call.child_by_field_name("arguments"))
 
 
 def erased(written: str) -> str:

@@ -12,7 +12,8 @@ from tree_sitter import Node
 
 from jarlab import sandbox
 from jarlab.errors import InvalidParams, LimitExceeded, NotAllowed, Unsupported
-from jarlab.kit.javasyntax.source import JavaSource, children, line_of
+from jarlab.formats.syntax_trees import children, line_of
+from jarlab.kit.javasyntax.source import JavaSource
 from jarlab.kit.projects.findings import Finding, Place
 from jarlab.kit.walking import files_under, read_text, require_one, status
 from jarlab.progress import Task

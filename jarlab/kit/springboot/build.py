@@ -9,7 +9,7 @@ from typing import NamedTuple
 from jarlab import sandbox
 from jarlab.kit.generating.files import Generated
 from jarlab.kit.generating.templates import Templates
-from jarlab.kit.javasyntax.source import Edit, JavaSource
+from jarlab.kit.saved_text import Edit, SavedText
 
 # The one line that lets a generator change a POM.
 MARKER = "<!-- jarlab's generators add dependencies above this line. Remove it to stop them. -->"
@@ -45,12 +45,11 @@ class Build:
         paths = [folder / name for name in _FILES if (folder / name).exists()] if folder else []
         self.exists = bool(paths)
         self.gradle = self.exists and paths[0].name != "pom.xml"
-        # Read as a source file for the sake of its encoding and line ends alone.
-        self._file = JavaSource.read(sandbox.in_force().read(paths[0])) if paths else None
+        self._file = SavedText.read(sandbox.in_force().read(paths[0])) if paths else None
 
     def start(self, templates: Templates, group: str, artifact: str) -> None:
         text = templates.render("pom.xml", group=group, artifact=artifact, marker=MARKER)
-        self._file = JavaSource(text, saved=text.encode())
+        self._file = SavedText(text)
 
     def with_dependencies(
         self, templates: Templates, needed: list[Dependency]

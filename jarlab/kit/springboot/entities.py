@@ -169,7 +169,7 @@ def _field(project: Project, owner: Existing, member: Declaration) -> Field | No
             return field._replace(type=BOXES.get(type_, type_), target=other.full_name, target_id=target_id)
     known = [(other.full_name, other.declaration)] if other else []
     for name, declaration in types(owner.source).items():
-        known += [(f"{owner.source.package}.{name}", declaration)] * name.endswith(f".{member.type}")
+        known += [(owner.source.qualified(name), declaration)] * name.endswith(f".{member.type}")
     for full_name, declaration in reversed(known):
         if constants := tuple(each.name for each in declaration.members("constant")):
             return field._replace(type=full_name, constants=constants)

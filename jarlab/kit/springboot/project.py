@@ -31,7 +31,7 @@ class Existing(NamedTuple):
 
     @property
     def full_name(self) -> str:
-        return f"{self.source.package}.{self.declaration.name}".removeprefix(".")
+        return self.source.qualified(self.declaration.name)
 
 
 class Project:

@@ -12,7 +12,8 @@ from jarlab.kit.generating.files import Generated, java_path
 from jarlab.kit.generating.members import read_fields
 from jarlab.kit.javasyntax.declarations import find_type
 from jarlab.kit.javasyntax.importing import Importer
-from jarlab.kit.javasyntax.source import Edit, JavaSource
+from jarlab.kit.javasyntax.source import JavaSource
+from jarlab.kit.saved_text import Edit
 from jarlab.kit.springboot import entities
 from jarlab.kit.springboot.project import MAIN, TEMPLATES, Existing, Project
 from jarlab.kit.springboot.sql_names import sql_name
@@ -78,7 +79,7 @@ def _entity(project: Project, name: str) -> Existing:
     entity = entities.described(project, name, None)
     entities.write(project, entity)
     file = project.pending(java_path(entity.type, MAIN))
-    source = JavaSource(file.content, file.path, saved=file.content.encode())
+    source = JavaSource(file.content, file.path)
     return Existing(file.path, source, find_type(source, name)[1])
 
 

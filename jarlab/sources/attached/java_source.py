@@ -9,16 +9,16 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from jarlab.sources.attached.declared import Declared, Kind
-from jarlab.sources.java_syntax import (
+from jarlab.formats.java_syntax import (
     MEMBER_KINDS,
     TYPE_KINDS,
     parameter_types,
     parse,
-    text_of,
     type_bounds,
     with_documentation,
 )
+from jarlab.formats.syntax_trees import text_of
+from jarlab.sources.attached.declared import Declared, Kind
 
 _KINDS: dict[str, Kind] = {
     **dict.fromkeys(TYPE_KINDS, "type"),

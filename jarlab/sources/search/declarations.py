@@ -7,8 +7,15 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from jarlab.sources import java_syntax
-from jarlab.sources.java_syntax import parameter_types, parse, text_of, type_bounds, with_documentation
+from jarlab.formats import java_syntax
+from jarlab.formats.java_syntax import (
+    declared_package,
+    parameter_types,
+    parse,
+    type_bounds,
+    with_documentation,
+)
+from jarlab.formats.syntax_trees import field_text, text_of
 from jarlab.sources.search.runs import Stretch, line_runs, statement_runs
 
 _KINDS = {**java_syntax.TYPE_KINDS, **java_syntax.MEMBER_KINDS}
@@ -53,7 +60,7 @@ def parse_file(path: str, data: bytes) -> Parsed:
     if suffix.lower() != "java":
         return Parsed(list(_as_text(data, stem.replace("/", "."), [])))
     root = parse(data)
-    package = _package(root)
+    package = declared_package(root)
     prefix = f"{package}." if package else ""
     owner = prefix + stem.rpartition("/")[2]
     found = list(_declarations(data, root, _Scope(prefix, owner, {}, ())))
@@ -70,7 +77,7 @@ def _declarations(data: bytes, root: Node, outermost: _Scope) -> Iterator[Declar
         node, scope = pending.pop()
         kind = _KINDS.get(node.type)
         if kind in TYPE_KINDS:
-            owner = scope.prefix + _name(node)
+            owner = scope.prefix + field_text(node, "name")
             bounds = type_bounds(node, scope.bounds)
             scope = _Scope(f"{owner}$", owner, bounds, tuple(parameter_types(node, bounds)))
             yield _declaration(data, node, str(kind), scope)
@@ -99,7 +106,7 @@ def _declaration(data: bytes, node: Node, kind: str, scope: _Scope) -> Declarati
     signature = _signature(data, node, head_end) if name else ""
     name_at = (name or node).start_byte
     chunks = statement_runs(data, own, node)
-    return Declaration(kind, scope.owner, _name(node), signature, parameters, extent, name_at, chunks)
+    return Declaration(kind, scope.owner, text_of(name), signature, parameters, extent, name_at, chunks)
 
 
 def _fields(data: bytes, node: Node, declarators: list[Node], scope: _Scope) -> Iterator[Declaration]:
@@ -108,7 +115,7 @@ def _fields(data: bytes, node: Node, declarators: list[Node], scope: _Scope) -> 
     for number, declarator in enumerate(declarators):
         start = declarator.start_byte if number else with_documentation(node).start_byte
         extent = Stretch(start, (node if number == len(declarators) - 1 else declarator).end_byte)
-        name, chunks = _name(declarator), statement_runs(data, extent, declarator)
+        name, chunks = field_text(declarator, "name"), statement_runs(data, extent, declarator)
         yield Declaration(
             "field", scope.owner, name, f"{head} {name}", (), extent, declarator.start_byte, chunks
         )
@@ -143,19 +150,6 @@ def _as_text(data: bytes, owner: str, covered: list[Stretch]) -> Iterator[Declar
             for run in line_runs(data, Stretch(position, start)):
                 yield Declaration("text", owner, "", "", (), run, run.start, [run])
         position = max(position, end)
-
-
-def _package(root: Node) -> str:
-    for node in root.named_children:
-        if node.type == "package_declaration":
-            names = (part for part in node.named_children if part.type.endswith("identifier"))
-            return "".join("".join(map(text_of, names)).split())
-    return ""
-
-
-def _name(node: Node) -> str:
-    name = node.child_by_field_name("name")
-    return text_of(name) if name else ""
 
 
 def _first_error(node: Node) -> int:

@@ -7,10 +7,11 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
+from jarlab.formats.syntax_trees import arguments, children, field_text, line_of, text_of
 from jarlab.kit.analysis.layouts.fxml import PANES
 from jarlab.kit.analysis.layouts.resources import Resources
-from jarlab.kit.javasyntax.source import JavaSource, children, field_text, line_of, text_of
-from jarlab.kit.javasyntax.values import Values, arguments
+from jarlab.kit.javasyntax.source import JavaSource
+from jarlab.kit.javasyntax.values import Values
 from jarlab.kit.projects.findings import Finding
 from jarlab.kit.projects.tree import place_of
 

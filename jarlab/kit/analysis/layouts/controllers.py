@@ -39,7 +39,7 @@ _Member = tuple[JavaSource, Declaration]
 class Controllers:
     def __init__(self, sources: Iterable[JavaSource], files: list[str]) -> None:
         self._classes = {
-            f"{source.package}.{name}".lstrip("."): (source, declared)
+            source.qualified(name): (source, declared)
             for source in sources
             for name, declared in types(source).items()
         }

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from jarlab.kit.javasyntax.source import ancestors, children, field_text, text_of, walk
-from jarlab.kit.javasyntax.values import Values, arguments
+from jarlab.formats.syntax_trees import ancestors, arguments, children, field_text, text_of, walk
+from jarlab.kit.javasyntax.values import Values
 from jarlab.kit.projects.findings import Finding, Severity, shortened
 from jarlab.kit.projects.tree import place_of
 

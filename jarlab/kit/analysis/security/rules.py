@@ -9,8 +9,8 @@ from typing import cast
 from tree_sitter import Node
 
 from jarlab.analysis.findings.rulefiles import Member, Rule, pattern
-from jarlab.kit.javasyntax.source import ancestors, children, field_text, text_of
-from jarlab.kit.javasyntax.values import Values, arguments, erased, string_value
+from jarlab.formats.syntax_trees import ancestors, arguments, children, field_text, text_of
+from jarlab.kit.javasyntax.values import Values, erased, string_value
 from jarlab.kit.projects.findings import Finding, Severity
 from jarlab.kit.projects.tree import place_of
 from jarlab.kit.secrets import MASK

@@ -7,8 +7,9 @@ from collections.abc import Iterator
 from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
-from jarlab.kit.analysis.spring.classes import Class, Classes, annotations_on, is_conditional
-from jarlab.kit.javasyntax.source import children, field_text
+from jarlab.formats.syntax_trees import children, field_text
+from jarlab.kit.analysis.spring.classes import Class, Classes, is_conditional
+from jarlab.kit.javasyntax.declarations import annotations_on
 from jarlab.kit.projects.findings import Finding
 
 _INJECTS = {"Autowired", "Inject", "Resource"}

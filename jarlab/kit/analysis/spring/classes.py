@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from tree_sitter import Node
 
-from jarlab.kit.javasyntax.declarations import Declaration, types
-from jarlab.kit.javasyntax.source import JavaSource, children, field_text, text_of
+from jarlab.formats.syntax_trees import children, text_of
+from jarlab.kit.javasyntax.declarations import Declaration, annotations_on, supertypes_of, types
+from jarlab.kit.javasyntax.source import JavaSource
 from jarlab.kit.javasyntax.values import erased, string_value
 from jarlab.kit.projects.findings import Place
 from jarlab.kit.projects.tree import place_of
@@ -39,18 +40,13 @@ class Class(NamedTuple):
 
     @property
     def supertypes(self) -> list[str]:
-        """As written."""
-        clauses = children(self.declared.node, "super_interfaces", "extends_interfaces")
-        listed = [
-            text_of(each) for clause in clauses for names in children(clause) for each in children(names)
-        ]
-        return list(filter(None, [self.declared.superclass, *listed]))
+        return supertypes_of(self.declared.node)
 
 
 class Classes:
     def __init__(self, sources: Iterable[JavaSource]) -> None:
         self.all = [
-            Class(source, f"{source.package}.{name}".lstrip("."), declared)
+            Class(source, source.qualified(name), declared)
             for source in sources
             for name, declared in types(source).items()
         ]
@@ -104,7 +100,7 @@ class Classes:
         """Each item of an element, with constants worked out. What cannot be is given as written."""
         return [
             self._text(item, owner, 0)
-            for key, value in _elements(annotated, annotation)
+            for key, value in annotations_on(annotated).get(annotation, {}).items()
             if key in keys
             for item in (children(value) if value.type == "element_value_array_initializer" else [value])
         ]
@@ -130,18 +126,6 @@ class Classes:
                 if field.name == name and field.value:
                     return self._text(field.value, home, depth + 1)[:1000]
         return text_of(node)
-
-
-def annotations_on(node: Node) -> dict[str, Node]:
-    found = (each for modifiers in children(node, "modifiers") for each in children(modifiers))
-    return {field_text(each, "name").rpartition(".")[2]: each for each in found}
-
-
-def _elements(annotated: Node, annotation: str) -> Iterator[tuple[str, Node]]:
-    node = annotations_on(annotated).get(annotation)
-    for each in children(node.child_by_field_name("arguments")) if node else ():
-        is_pair = each.type == "element_value_pair"
-        yield (field_text(each, "key"), children(each)[-1]) if is_pair else ("value", each)
 
 
 def is_conditional(one: Class) -> bool:

@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from jarlab.formats.syntax_trees import children
 from jarlab.kit.analysis.spring.classes import Class, Classes
 from jarlab.kit.javasyntax.declarations import Declaration
-from jarlab.kit.javasyntax.source import children
 from jarlab.kit.projects.findings import Finding
 
 _RELATIONS = ("OneToOne", "OneToMany", "ManyToOne", "ManyToMany")

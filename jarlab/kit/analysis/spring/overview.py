@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import Any
 
 from jarlab.errors import InvalidParams
+from jarlab.formats.syntax_trees import children
 from jarlab.kit.analysis.spring import entities, routes
 from jarlab.kit.analysis.spring.beans import Beans
 from jarlab.kit.analysis.spring.classes import Classes
 from jarlab.kit.builds.loading import Build
-from jarlab.kit.javasyntax.source import children
 from jarlab.kit.projects.configuration import relaxed, settings_in
 from jarlab.kit.projects.findings import Finding, report
 from jarlab.kit.projects.tree import Tree, is_test

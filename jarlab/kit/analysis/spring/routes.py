@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from itertools import product
 from typing import Any, NamedTuple
 
-from jarlab.kit.analysis.spring.classes import Class, Classes, annotations_on, is_conditional
-from jarlab.kit.javasyntax.declarations import Declaration
-from jarlab.kit.javasyntax.source import children, field_text
+from jarlab.formats.syntax_trees import children, field_text
+from jarlab.kit.analysis.spring.classes import Class, Classes, is_conditional
+from jarlab.kit.javasyntax.declarations import Declaration, annotations_on
 from jarlab.kit.projects.findings import Finding
 
 _MAPPINGS = {f"{verb.title()}Mapping": verb for verb in ("GET", "POST", "PUT", "PATCH", "DELETE")} | {

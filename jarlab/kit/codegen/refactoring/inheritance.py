@@ -11,10 +11,12 @@ from tree_sitter import Node
 from jarlab import sandbox
 from jarlab.errors import JarlabError, Unsupported
 from jarlab.formats.access import PROTECTED, PUBLIC
+from jarlab.formats.java_syntax import TYPE_KINDS
+from jarlab.formats.syntax_trees import ancestors, children, field_text, text_of, walk
 from jarlab.index.declaration import read_declaration
 from jarlab.index.platform import platform_class
-from jarlab.kit.javasyntax.declarations import TYPE_KINDS, declared_by, types
-from jarlab.kit.javasyntax.source import JavaSource, ancestors, children, field_text, text_of, walk
+from jarlab.kit.javasyntax.declarations import declared_by, supertypes_of, types
+from jarlab.kit.javasyntax.source import JavaSource
 
 BODIES = ("class_body", "interface_body", "enum_body", "annotation_type_body")
 _IMPLICIT = {"enum_declaration": "java.lang.Enum", "record_declaration": "java.lang.Record"}
@@ -41,14 +43,8 @@ def supertypes(body: Node) -> list[str]:
     assert owner
     if owner.type == "enum_constant":
         return [field_text(next(node for node in ancestors(owner) if node.type in TYPE_KINDS), "name")]
-    lists = [
-        each
-        for clause in children(owner, "super_interfaces", "extends_interfaces")
-        for each in children(clause)
-    ]
-    nodes = [each for holder in [*children(owner, "superclass"), *lists] for each in children(holder)]
-    nodes += owner.children_by_field_name("type")
-    written = [re.sub(r"(?s)<.*>|@\S+\s|\s", "", text_of(node)) for node in nodes]
+    named = [*supertypes_of(owner), *map(text_of, owner.children_by_field_name("type"))]
+    written = [re.sub(r"(?s)<.*>|@\S+\s|\s", "", each) for each in named]
     return [*written, _IMPLICIT.get(owner.type, "java.lang.Object")]
 
 

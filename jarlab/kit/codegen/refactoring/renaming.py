@@ -8,6 +8,8 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from jarlab.errors import Ambiguous, InvalidParams, MemberNotFound, Unsupported, did_you_mean
+from jarlab.formats.java_syntax import TYPE_KINDS
+from jarlab.formats.syntax_trees import ancestors, children, field_text, line_of, text_of, walk
 from jarlab.kit.codegen.refactoring.inheritance import BODIES, Inheritance, is_private, members_of, supertypes
 from jarlab.kit.codegen.refactoring.scopes import (
     calls_method,
@@ -17,17 +19,9 @@ from jarlab.kit.codegen.refactoring.scopes import (
     resolve,
 )
 from jarlab.kit.generating.names import identifier
-from jarlab.kit.javasyntax.declarations import TYPE_KINDS, Declaration, declared_by, types
-from jarlab.kit.javasyntax.source import (
-    Edit,
-    JavaSource,
-    ancestors,
-    children,
-    field_text,
-    line_of,
-    text_of,
-    walk,
-)
+from jarlab.kit.javasyntax.declarations import Declaration, declared_by, types
+from jarlab.kit.javasyntax.source import JavaSource
+from jarlab.kit.saved_text import Edit
 
 _HARMLESS = {"SuppressWarnings", "Deprecated", "SafeVarargs", "Nullable", "NonNull", "Nonnull", "NotNull"}
 # These bind a class's fields by their names.

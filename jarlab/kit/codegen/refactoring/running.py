@@ -9,11 +9,13 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from jarlab.errors import InvalidParams, Unsupported
+from jarlab.formats.syntax_trees import line_of, text_of, walk
 from jarlab.formats.text import split_lines
 from jarlab.kit.codegen.given import source_of
 from jarlab.kit.codegen.refactoring import renaming, tidying
 from jarlab.kit.generating.files import Generated, write
-from jarlab.kit.javasyntax.source import Edit, JavaSource, line_of, text_of, walk
+from jarlab.kit.javasyntax.source import JavaSource
+from jarlab.kit.saved_text import Edit
 from jarlab.ops.parameters import camel_case
 from jarlab.paging import Rows
 

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from jarlab.errors import Unsupported
+from jarlab.formats.syntax_trees import ancestors, children, line_of, text_of, walk
 from jarlab.kit.codegen.refactoring.inheritance import BODIES, Inheritance, members_of
-from jarlab.kit.javasyntax.source import ancestors, children, line_of, text_of, walk
 
 _DECLARING = (
     *("variable_declarator", "formal_parameter", "catch_formal_parameter", "enhanced_for_statement"),

@@ -7,19 +7,13 @@ import re
 from tree_sitter import Node
 
 from jarlab.errors import Ambiguous, MemberNotFound, Unsupported
+from jarlab.formats.java_syntax import imported
+from jarlab.formats.syntax_trees import ancestors, children, line_of, text_of, walk
 from jarlab.kit.codegen.refactoring.inheritance import BODIES, Inheritance
 from jarlab.kit.generating.escaping import java_string
 from jarlab.kit.generating.names import identifier
-from jarlab.kit.javasyntax.source import (
-    Edit,
-    JavaSource,
-    ancestors,
-    children,
-    imported,
-    line_of,
-    text_of,
-    walk,
-)
+from jarlab.kit.javasyntax.source import JavaSource
+from jarlab.kit.saved_text import Edit
 
 _BRANCHES = {
     "if_statement": ("consequence", "alternative"),
@@ -57,10 +51,12 @@ def extract_constant(source: JavaSource, value: str, new_name: str, line: int | 
     type_ = _type_of(first) or _type_of(children(first)[0])
     member = children(body)[0]
     indent = source.indent_at(member) if member.start_point[0] > body.start_point[0] else "    "
-    rest = re.compile(rb"[ \t]*(//[^\r\n]*)?(?=[\r\n])").match(source.data, body.start_byte + 1)
-    at = rest.end() if rest else body.start_byte + 1
+    line_end = source.line_end_after(body.start_byte + 1)
+    at = line_end or body.start_byte + 1
     constant = Edit(
-        at, at, f"\n{indent}private static final {type_} {new_name} = {text_of(first)};" + "\n" * (not rest)
+        at,
+        at,
+        f"\n{indent}private static final {type_} {new_name} = {text_of(first)};" + "\n" * (not line_end),
     )
     return [constant, *(Edit.of(node, _spaced(source, node, new_name)) for node in found if homes[node])]
 
@@ -137,9 +133,9 @@ def add_braces(source: JavaSource) -> list[Edit]:
                 before = before.prev_sibling
             assert before
             opening.append(Edit(before.end_byte, before.end_byte, " {"))
-            rest = re.compile(rb"[ \t]*(//[^\r\n]*)?(?=[\r\n])").match(source.data, branch.end_byte)
-            if rest and branch.end_point[0] > before.end_point[0]:
-                closing.append(Edit(rest.end(), rest.end(), f"\n{source.indent_at(node)}}}"))
+            line_end = source.line_end_after(branch.end_byte)
+            if line_end and branch.end_point[0] > before.end_point[0]:
+                closing.append(Edit(line_end, line_end, f"\n{source.indent_at(node)}}}"))
             else:
                 closing.append(Edit(branch.end_byte, branch.end_byte, " }"))
     return [*opening, *reversed(closing)]  # Inner statements close first.

@@ -9,6 +9,8 @@ from typing import Literal
 import tree_sitter_java
 from tree_sitter import Language, Node, Parser
 
+from jarlab.formats.syntax_trees import children, text_of, walk
+
 # The grammar's names for declarations, each with its kind.
 TYPE_KINDS = {
     "class_declaration": "class",
@@ -97,5 +99,17 @@ def _erased(node: Node) -> str:
     return "".join(words)
 
 
-def text_of(node: Node | None) -> str:
-    return (node.text or b"").decode(errors="replace") if node else ""
+def declared_package(root: Node) -> str:
+    found = children(root, "package_declaration")
+    return _dotted_name(found[0]) if found else ""
+
+
+def _dotted_name(declaration: Node) -> str:
+    (name,) = children(declaration, "identifier", "scoped_identifier")[:1] or [declaration]
+    return ".".join(text_of(part) for part in walk(name) if part.type == "identifier")
+
+
+def imported(node: Node) -> str:
+    """As written: `java.util.List`, `java.io.*`, `static java.lang.Math.max`."""
+    kinds = {child.type for child in node.children}
+    return f"{'static ' * ('static' in kinds)}{_dotted_name(node)}{'.*' * ('asterisk' in kinds)}"
