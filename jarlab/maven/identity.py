@@ -4,22 +4,27 @@ from __future__ import annotations
 
 import os
 import re
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from jarlab.errors import JarlabError
 from jarlab.formats.text import decode
-from jarlab.maven.caches import caches
+from jarlab.maven.caches import Cache, caches
 from jarlab.maven.coordinates import Coordinates
 
 if TYPE_CHECKING:
     from jarlab.formats.containers import Container
 
+_LARGEST_POM = 1 << 20
+
 
 def coordinates_of(path: str | os.PathLike[str], container: Container | None = None) -> Coordinates | None:
-    """By the file's place in a cache, else by its `pom.properties`. A nested jar gives its name as `path`."""
+    """By its place in a repository, else by its `pom.properties`. A nested jar gives its name as `path`."""
     place = Path(os.path.abspath(path))
     if found := next(filter(None, (cache.identify(place) for cache in caches())), None):
+        return found
+    if (repository := repository_around(place)) and (found := repository.identify(place)):
         return found
     if container is None:
         return None
@@ -29,6 +34,22 @@ def coordinates_of(path: str | os.PathLike[str], container: Container | None = N
     candidates = named or [found for found in embedded if _names_most_classes(found, container)]
     if named or len(candidates) == 1:
         return max(candidates, key=lambda found: len(found.artifact))
+    return None
+
+
+def repository_around(path: Path) -> Cache | None:
+    """Nothing in a path marks where the group's folders begin, but the POM beside the file names them."""
+    project = path.parent.parent
+    pom = path.parent / f"{project.name}-{path.parent.name}.pom"
+    with suppress(OSError, JarlabError):
+        # A link could lead out of the folders that may be read.
+        if pom.is_file() and not pom.is_symlink() and pom.stat().st_size <= _LARGEST_POM:
+            from jarlab.maven.pom import Pom
+
+            read = Pom.read(pom)
+            group = tuple((read.value("groupId") or read.value("parent/groupId") or "").split("."))
+            if project.parts[1:-1][-len(group) :] == group:
+                return Cache(project.parents[len(group)], "maven")
     return None
 
 

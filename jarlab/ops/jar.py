@@ -90,20 +90,18 @@ def jar_search(
 def jar_find(
     query: str, search_path: ReadPath | None = None, include_classifiers: bool = False, limit: Count = 20
 ) -> Items:
-    """Find jars in the project's build folders and in the Maven, Gradle, Ivy and Coursier caches.
+    """Find jars in the project's build folders and in the Maven, Gradle, Ivy and Coursier caches, also
+    those inside others.
 
     Args:
-        query: Part of a file's name or coordinates, or a class or package that the jar holds.
+        query: Part of a file's name or coordinates, or a class or package that the jar holds. Globs work.
         search_path: Search only this folder.
         include_classifiers: Also list sources, javadoc, tests and other classifiers.
     """
     from jarlab.analysis.jars.finder import find_archives
-    from jarlab.analysis.jars.wording import safe_lines
+    from jarlab.sources.java_literals import visible
 
-    found = find_archives(query, search_path, include_classifiers)
-    where = f"in {search_path}" if search_path else "in the build folders or the caches"
-    nothing = f"No jar {where} fits {query}. Any jar tool also takes group:artifact:version, and fetches it."
-    return Items(safe_lines(map(str, found), nothing), limit=limit)
+    return Items(map(visible, find_archives(query, search_path, include_classifiers)), limit=limit)
 
 
 @operation(group="jar", title="List dependencies", effect=Effect.READS)

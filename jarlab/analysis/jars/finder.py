@@ -6,44 +6,37 @@ import os
 import re
 import tempfile
 from collections.abc import Iterator
-from contextlib import closing, suppress
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from jarlab import sandbox
+from jarlab.analysis.jars.looking import SUFFIXES, Looker
+from jarlab.analysis.jars.wording import counted, some
 from jarlab.analysis.patterns import path_matcher
-from jarlab.errors import BadArchive, FileNotFound, InvalidParams, LimitExceeded, NotAllowed, SourceChanged
-from jarlab.formats import dexheader
-from jarlab.formats.containers.blob import FileBlob
-from jarlab.formats.containers.zip import Zip
-from jarlab.formats.containers.zipdirectory import locate
-from jarlab.formats.mutf8 import shown
-from jarlab.index.dexfiles import UNREADABLE
+from jarlab.errors import FileNotFound, InvalidParams, NotAllowed
 from jarlab.maven import Coordinates
 from jarlab.maven.caches import Cache, caches
+from jarlab.maven.identity import repository_around
 from jarlab.progress import Task
 
-_SUFFIXES = (".jar", ".war", ".ear", ".aar", ".jmod", ".apk", ".aab")
 _BUILD_FOLDERS = ("target", "build/libs", "libs", "lib", "build/outputs")
-_LOADED_DEX = re.compile(r"([^/]+/dex/)?classes\d*\.dex")
 _COMPANION = re.compile(r"-(sources|javadoc|tests|test-sources)\.jar$")
 
 
 class Found(NamedTuple):
     path: Path
     coordinates: Coordinates | None
-    holds: str = ""
-    """The class or package for which it was found, unless that was its name."""
 
-    def __str__(self) -> str:
-        notes = ", ".join(
-            str(note) for note in (self.coordinates, self.holds and f"holds {self.holds}") if note
-        )
-        return f"{self.path}  ({notes})" if notes else str(self.path)
+    def line(self, query: str, within: str = "", holds: str = "") -> str:
+        """It starts with what the other tools take. `holds` is the class or package that fits."""
+        notes = [str(self.coordinates)] if self.coordinates and not within else []
+        notes += [f"holds {holds}"] if holds not in ("", query) else []
+        return f"{self.path}{within}" + (f"  ({', '.join(notes)})" if notes else "")
 
 
-def find_archives(query: str, folder: Path | None = None, classifiers: bool = False) -> Iterator[Found]:
-    """Those whose name or coordinates fit, then those that hold such a class or package.
+def find_archives(query: str, folder: Path | None = None, classifiers: bool = False) -> Iterator[str]:
+    """A line for each whose name or coordinates fit, then for each that holds such a class, package or jar.
 
     Without `folder` it searches the project's build folders and then the caches of build tools.
     """
@@ -52,44 +45,70 @@ def find_archives(query: str, folder: Path | None = None, classifiers: bool = Fa
         raise InvalidParams("The query is empty.", "Give part of a jar's name, coordinates, or a class.")
     if folder and not os.path.exists(folder):
         raise FileNotFound(f"There is no folder {folder}.")
-    return _search(query, folder, classifiers)
+    return _report(query, folder, classifiers)
 
 
-def _search(query: str, folder: Path | None, classifiers: bool) -> Iterator[Found]:
-    matches = path_matcher(query)
-    others: list[Found] = []
+def _report(query: str, folder: Path | None, classifiers: bool) -> Iterator[str]:
+    looker, is_empty = Looker(query), True
+    for line in _search(query, folder, classifiers, looker):
+        is_empty = False
+        yield line
+    if is_empty:
+        where = f"in {folder}" if folder else "in the build folders or the caches"
+        advice = (
+            "Give a class's whole name, simple or full, or a glob such as *Factory."
+            if _is_like_a_class(query)
+            else "Any jar tool also takes group:artifact:version, and fetches it."
+        )
+        yield f"No jar {where} fits {query}. {advice}"
+    if unread := looker.unread:
+        yield f"Could not look through {counted(len(unread), 'archive')}: {some(unread, 3)}"
+
+
+def _search(query: str, folder: Path | None, classifiers: bool, looker: Looker) -> Iterator[str]:
+    matches, is_class = path_matcher(query), _is_like_a_class(query)
+    others: list[tuple[Found, bool]] = []
     any_named = False
-    for archives in _archives_by_place(folder):
+    for archives, is_cache in _archives_by_place(folder):
         named: list[Found] = []
         for found in archives:
-            if classifiers or not _has_classifier(found):
-                fits = matches(found.path.name) or (found.coordinates and matches(str(found.coordinates)))
-                (named if fits else others).append(found)
+            if not classifiers and _has_classifier(found):
+                continue
+            if matches(found.path.name) or (found.coordinates and matches(str(found.coordinates))):
+                named.append(found)
+            else:
+                others.append((found, is_cache))
         any_named |= bool(named)
-        yield from sorted(named, key=lambda found: _project(found)[1] != query.lower())
-    # Opening every jar is slow, so a name that was found ends the search, unless it is spelled as a class.
-    if any_named and not re.search(r"(^|[./])[A-Z]", query):
-        return
-    wanted = shown(query).removesuffix(".class").replace("/", ".").replace("$", ".").lower()
-    with Task(f"Looking for {query}", len(others)) as task:
-        for found in others:
+        for found in sorted(named, key=lambda found: _project(found)[1] != query.lower()):
+            hits = dict(looker.into(found.path, classes=is_class)) if is_class or not is_cache else {}
+            yield from (found.line(query, *hit) for hit in ({"": ""} | hits).items())
+    # Opening every jar of a cache is slow, so a name that was found spares them, unless it may be a class.
+    classes = is_class or not any_named
+    rest = [found for found, is_cache in others if classes or not is_cache]
+    with Task(f"Looking for {query}", len(rest)) as task:
+        for found in rest:
             task.advance()
-            if holds := _class_in(found.path, wanted):
-                yield found._replace(holds=holds)
+            yield from (found.line(query, *hit) for hit in looker.into(found.path, classes=classes))
 
 
-def _archives_by_place(folder: Path | None) -> Iterator[list[Found]]:
+def _is_like_a_class(query: str) -> bool:
+    return re.search(r"(^|[./*])[A-Z]", query) is not None
+
+
+def _archives_by_place(folder: Path | None) -> Iterator[tuple[list[Found], bool]]:
+    """With whether the place is a cache that was not asked for."""
     box = sandbox.current()
     known = [cache for cache in caches() if box is None or box.reaches(cache.root)]
     seen: set[Path] = set()
-    for place in [folder] if folder else [*_build_folders(box), *(cache.root for cache in known)]:
+    places = [(place, False) for place in ([folder] if folder else _build_folders(box))]
+    for place, is_cache in places + [(cache.root, True) for cache in known if not folder]:
         if box and not box.reaches(place):
             continue
         paths = [path for path in _walk(place) if path not in seen]
         seen.update(paths)
         archives = [_identified(path, known) for path in paths if not box or _allowed(path, box)]
         archives.sort(key=lambda found: _version_key(found.path), reverse=True)
-        yield sorted(archives, key=_project)
+        yield sorted(archives, key=_project), is_cache
 
 
 def _build_folders(box: sandbox.Sandbox | None) -> Iterator[Path]:
@@ -109,7 +128,7 @@ def _walk(place: Path) -> Iterator[Path]:
     with Task(f"Listing {place}") as task:
         for folder, _, files in os.walk(place):
             task.advance()
-            yield from (Path(folder, name) for name in files if name.lower().endswith(_SUFFIXES))
+            yield from (Path(folder, name) for name in files if name.lower().endswith(SUFFIXES))
 
 
 def _allowed(path: Path, box: sandbox.Sandbox) -> bool:
@@ -117,7 +136,12 @@ def _allowed(path: Path, box: sandbox.Sandbox) -> bool:
 
 
 def _identified(path: Path, known: list[Cache]) -> Found:
-    return Found(path, next(filter(None, (cache.identify(path) for cache in known)), None))
+    """A repository that it comes upon joins `known`, so that one POM is read and not each."""
+    found = next(filter(None, (cache.identify(path) for cache in known)), None)
+    if found is None and (repository := repository_around(path)) and repository not in known:
+        known.append(repository)
+        found = repository.identify(path)
+    return Found(path, found)
 
 
 def _has_classifier(found: Found) -> bool:
@@ -132,35 +156,3 @@ def _project(found: Found) -> tuple[str, str]:
 
 def _version_key(path: Path) -> tuple[list[int], Path]:
     return [int(number) for number in re.findall(r"[0-9]+", path.name)], path
-
-
-def _class_in(path: Path, wanted: str) -> str:
-    """The class whose full or simple name is `wanted`, else the package of that name."""
-    with suppress(BadArchive, FileNotFound, LimitExceeded, SourceChanged), closing(FileBlob(path)) as blob:
-        extent = locate(blob)
-        if not extent:
-            return ""
-        # Most jars are ruled out by one look through the raw bytes of their directory.
-        last, directory = wanted.rpartition(".")[2], blob.read(extent.start, extent.size).lower()
-        if last.isascii() and last.encode() not in directory and b"classes.dex" not in directory:
-            return ""
-        archive = Zip(blob, extent, path.name)
-        entries = [name for name in archive.names if name.endswith(".class")]
-        names = [re.sub(r"^((BOOT|WEB)-INF/)?classes/", "", name[:-6]).replace("/", ".") for name in entries]
-        names += _dex_classes(archive)
-        plain = [f".{name.lower().replace('$', '.')}" for name in names]
-        classes = [name for name, spelled in zip(names, plain, strict=True) if spelled.endswith(f".{wanted}")]
-        if classes:
-            return min(classes, key=lambda name: ("$" in name, len(name)))
-        if any(spelled.startswith(f".{wanted}.") for spelled in plain):
-            return f"package {wanted}"
-    return ""
-
-
-def _dex_classes(archive: Zip) -> Iterator[str]:
-    for position, entry in enumerate(archive.names):
-        if _LOADED_DEX.fullmatch(entry):
-            with suppress(*UNREADABLE):
-                data = archive.read(position)
-                for header in dexheader.header_offsets(data, entry):
-                    yield from filter(None, dexheader.class_names(data, header))

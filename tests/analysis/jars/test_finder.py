@@ -31,7 +31,9 @@ def find(tmp_path, monkeypatch):
 
     def found(query, **arguments):
         lines = call("jar_find", query=query, **arguments).splitlines()
-        paths = [Path(line.partition("  (")[0]) for line in lines if not line.startswith("No jar")]
+        paths = [
+            Path(line.partition("  (")[0]) for line in lines if not line.startswith(("No jar", "Could not"))
+        ]
         return [path.relative_to(home).as_posix() for path in paths]
 
     return found
@@ -47,6 +49,8 @@ def find(tmp_path, monkeypatch):
         ("com/acme/cash/Euro.class", [OF_A_MODULE, IVY, COURSIER]),
         ("com.acme.cash", [OF_A_MODULE, IVY, COURSIER]),
         ("com.acme.shop.Cart.Line", [BUILT, SIMILAR, NEWER, OLDER, GRADLE]),
+        ("*uro", [OF_A_MODULE, IVY, COURSIER]),
+        ("com.*.E?ro", [OF_A_MODULE, IVY, COURSIER]),
         ("org.other.Euro", []),
     ],
 )
@@ -75,3 +79,44 @@ def test_nothing_outside_the_allowed_folders_is_searched(find, tmp_path, monkeyp
     assert find("shop") == find("Line") == [BUILT]
     with pytest.raises(NotAllowed):
         find("shop", search_path=str(tmp_path / ".m2"))
+
+
+@pytest.fixture
+def fat(find, tmp_path):
+    library = make_jar(tmp_path / "library.jar", {"org/log/Lookup.class": b""}).read_bytes()
+    war = make_jar(tmp_path / "web.war", {"WEB-INF/lib/log-2.jar": library, "WEB-INF/lib/cut.jar": b"PK"})
+    make_jar(place(tmp_path / "deployed/log-1.jar"), {"org/log/Lookup.class": b""})
+    make_jar(tmp_path / "deployed/all.ear", {"web.war": war.read_bytes()})
+    return tmp_path / "deployed"
+
+
+@pytest.mark.parametrize("query", ["Lookup", "org.log.Lookup", "log-"])
+def test_bundled_jars_are_searched_and_their_paths_open(query, fat):
+    *hits, unread = call("jar_find", query=query, search_path=str(fat)).splitlines()
+
+    paths = sorted(hit.partition("  (")[0] for hit in hits)
+    assert paths == [f"{fat / 'all.ear'}!web.war!WEB-INF/lib/log-2.jar", str(fat / "log-1.jar")]
+    assert "org/log/Lookup.class" in call("jar_list", jar=paths[0])
+    assert unread == f"Could not look through 1 archive: {fat / 'all.ear'}!web.war!WEB-INF/lib/cut.jar"
+
+
+def test_an_archive_over_a_limit_is_named_and_not_passed_over(fat, monkeypatch):
+    monkeypatch.setenv("JARLAB_MAX_NESTING", "1")
+    lines = call("jar_find", query="Lookup", search_path=str(fat)).splitlines()
+    assert lines[1:] == [f"Could not look through 1 archive: {fat / 'all.ear'}"]
+
+
+def test_a_jar_that_fits_by_name_says_whether_it_has_the_class(find, tmp_path):
+    make_jar(place(tmp_path / "lib/snakeyaml.jar"), {"org/yaml/Yaml.class": b""})
+    assert "(holds org.yaml.Yaml)" in call("jar_find", query="Yaml", search_path=str(tmp_path / "lib"))
+
+
+def test_any_folder_in_a_repositorys_layout_has_coordinates(find, tmp_path):
+    folder = tmp_path / "mirror/org/acme/tax/3"
+    make_jar(place(folder / "tax-3.jar"), {"Rate.class": b""})
+    place(folder / "tax-3.pom", b"<project><parent><groupId>org.acme</groupId></parent></project>")
+
+    for start in (tmp_path / "mirror", tmp_path / "mirror/org/acme"):
+        found = call("jar_find", query="org.acme:tax", search_path=str(start))
+        assert found == f"{folder / 'tax-3.jar'}  (org.acme:tax:3)\n"
+    assert "Coordinates: org.acme:tax:3" in call("jar_overview", jar=str(folder / "tax-3.jar"))
