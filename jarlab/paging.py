@@ -10,7 +10,8 @@ import json
 import math
 import re
 import sys
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sized
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
@@ -93,6 +94,32 @@ def page(result: Result, window: Window) -> Data | str:
 
         return _data_page(Rows({}, result.facts), window) | {PNG: base64.b64encode(result.png).decode()}
     return _data_page(result if isinstance(result, Rows) else Rows({}, result), window)
+
+
+def text_as_data(
+    facts: Callable[[int], Data],
+    key: str,
+    lines: Sequence[str],
+    budget: int,
+    following: Callable[[int], Data],
+) -> Data:
+    """Data with as many whole `lines` under `key` as fit, for a tool that pages by arguments of its own.
+
+    `facts` and `following`, the next page's arguments, are functions of how many lines are shown.
+    """
+
+    def first(count: int) -> Data:
+        data = facts(count) | {key: "".join(f"{line}\n" for line in lines[:count])}
+        if count == len(lines):
+            return data | {"hasMore": False}
+        return data | {"hasMore": True, "truncated": True, "next": following(count)}
+
+    count = _most(min(len(lines), budget), lambda count: size(first(count)) <= budget)
+    if count or not lines:
+        return first(count)
+    # `page` sends this line in parts, and the one after it starts whole again.
+    data = first(1)
+    return data | {"next": data["next"] | {"charOffset": 0}} if "next" in data else data
 
 
 def lines_of(text: str) -> list[str]:
@@ -245,11 +272,7 @@ def _most(high: int, fits: Callable[[int], bool]) -> int:
     # Tried first because a last page needs no note, and so may fit where a shorter one does not.
     if not high or fits(high):
         return high
-    low = 0
-    while high - low > 1:
-        middle = (low + high) // 2
-        low, high = (middle, high) if fits(middle) else (low, middle)
-    return low
+    return bisect_left(range(1, high), True, key=lambda count: not fits(count))
 
 
 def _rest(text: str, window: Window) -> str:

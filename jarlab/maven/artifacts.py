@@ -6,6 +6,7 @@ from pathlib import Path
 
 from jarlab.maven.caches import caches
 from jarlab.maven.coordinates import Coordinates
+from jarlab.maven.errors import DownloadFailed
 
 
 def fetch(
@@ -56,6 +57,13 @@ def digest(path: Path, algorithm: str) -> str:
 
     with path.open("rb") as file:
         return hashlib.file_digest(file, algorithm).hexdigest()
+
+
+def verify(path: Path, algorithm: str, expected: str, authority: str) -> None:
+    """Of a file that has just arrived. `authority` is what gave the checksum, such as "the repository"."""
+    if (actual := digest(path, algorithm)) != expected.lower():
+        name = algorithm.upper().replace("SHA", "SHA-")
+        raise DownloadFailed(f"its {name} checksum is {actual}, and {authority} says {expected}.")
 
 
 def _wanted(coordinates: str | Coordinates, classifier: str, packaging: str | None) -> Coordinates:

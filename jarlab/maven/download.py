@@ -14,7 +14,7 @@ from pathlib import Path
 from jarlab import settings
 from jarlab.errors import WriteFailed
 from jarlab.maven import mvn
-from jarlab.maven.artifacts import digest, fetch
+from jarlab.maven.artifacts import digest, fetch, verify
 from jarlab.maven.caches import downloads
 from jarlab.maven.coordinates import Coordinates
 from jarlab.maven.errors import ArtifactNotFound, DownloadFailed
@@ -106,8 +106,8 @@ def _transfer(wanted: Coordinates, staged: Path) -> None:
 
 
 def _verify(staged: Path, sha256: str | None) -> None:
-    if sha256 and (actual := digest(staged, "sha256")) != sha256.lower():
-        raise DownloadFailed(f"its SHA-256 checksum is {actual}, not the pinned {sha256}.")
+    if sha256:
+        verify(staged, "sha256", sha256, "jarlab's pin")
     # Where a repository publishes no checksum, this keeps a proxy's login page out of the cache.
     if staged.suffix[1:] in _ARCHIVES and not zipfile.is_zipfile(staged):
         raise DownloadFailed("what arrived is not a zip archive.")

@@ -14,7 +14,7 @@ from jgo.config import GlobalSettings
 from jgo.maven import XML, MavenContext, MavenVersion
 
 from jarlab import settings
-from jarlab.maven.artifacts import digest
+from jarlab.maven.artifacts import verify
 from jarlab.maven.coordinates import Coordinates
 from jarlab.maven.errors import ArtifactNotFound, DownloadFailed
 from jarlab.maven.mvn import REPOSITORIES_SETTING
@@ -93,6 +93,5 @@ def _check(url: str, target: Path) -> None:
         expected = re.search(rf"\b[0-9a-f]{{{digits}}}\b", published.lower())
         if expected is None:
             raise DownloadFailed(f"{without_password(url)}.{algorithm} holds no checksum.")
-        if (actual := digest(target, algorithm)) != expected[0]:
-            raise DownloadFailed(f"its checksum is {actual}, and the repository says {expected[0]}.")
+        verify(target, algorithm, expected[0], "the repository")
         return

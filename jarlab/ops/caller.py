@@ -16,8 +16,6 @@ class Caller(NamedTuple):
     sandbox: Sandbox
     session: str = ""
     """Tells two clients of one name apart."""
-    tools: tuple[str, ...] | None = None
-    """What the server offers it, for a tool that runs in the server. None outside one."""
 
     def to_json(self) -> Data:
         def texts(paths: Iterable[Path] | None) -> list[str] | None:
@@ -25,7 +23,7 @@ class Caller(NamedTuple):
 
         cwd, roots, fence = self.sandbox
         paths = {"cwd": str(cwd), "roots": texts(roots), "fence": texts(fence)}
-        return {"name": self.name, "session": self.session, "tools": self.tools, **paths}
+        return {"name": self.name, "session": self.session, **paths}
 
     @staticmethod
     def from_json(fields: Data) -> Caller:
@@ -33,4 +31,4 @@ class Caller(NamedTuple):
             return None if fields[name] is None else tuple(map(Path, fields[name]))
 
         sandbox = Sandbox(Path(fields["cwd"]), paths("roots"), paths("fence"))
-        return Caller(fields["name"], sandbox, fields["session"], fields.get("tools"))
+        return Caller(fields["name"], sandbox, fields["session"])

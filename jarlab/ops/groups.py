@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from contextvars import ContextVar
 from typing import NamedTuple
 
 from jarlab import settings
@@ -46,6 +47,10 @@ class Selection(NamedTuple):
         if operation.name in self.disabled:
             return f"{advice}, and take it out of --disable and JARLAB_DISABLE."
         return f"{advice}."
+
+
+served: ContextVar[Selection | None] = ContextVar("served", default=None)
+"""The server's own, during a call that runs in the server."""
 
 
 def _names(variable: str, flags: Iterable[str]) -> frozenset[str]:

@@ -2,15 +2,12 @@
 
 from __future__ import annotations
 
-from bisect import bisect_right
-from collections.abc import Callable, Sequence
-from itertools import accumulate
 from typing import TYPE_CHECKING
 
 from jarlab.errors import InvalidParams
 from jarlab.ops import Budget, Count, Data, Effect, Index, operation
 from jarlab.ops.sources import for_clients
-from jarlab.paging import size
+from jarlab.paging import text_as_data
 
 if TYPE_CHECKING:
     from jarlab.sources.search.reading import Excerpt
@@ -30,7 +27,6 @@ _METHOD = """
         start_line: From a cut result.
         offset: From a cut result.
 """
-_ROOM_FOR_PAGING = 160
 
 
 @operation(group="sources", title="Read an indexed file", effect=Effect.READS, shared_docs=_FILE)
@@ -119,33 +115,17 @@ def compare_method_source(
         Store().get(from_version), Store().get(to_version), owner, method, overload
     )
     facts = {"from": _place(old, len(old.lines)), "to": _place(new, len(new.lines)), "changed": bool(diff)}
-    return _page(lambda _: facts, "diff", diff[offset:], budget, lambda count: {"offset": offset + count})
+    return text_as_data(
+        lambda _: facts, "diff", diff[offset:], budget, lambda count: {"offset": offset + count}
+    )
 
 
 def _lines(excerpt: Excerpt, budget: Budget, rest: Data) -> Data:
     def following(count: int) -> Data:
         return {"startLine": excerpt.first + count} | rest
 
-    return _page(lambda count: _place(excerpt, count), "text", excerpt.lines, budget, following)
+    return text_as_data(lambda count: _place(excerpt, count), "text", excerpt.lines, budget, following)
 
 
 def _place(excerpt: Excerpt, count: int) -> Data:
     return for_clients(excerpt.about | {"start_line": excerpt.first, "end_line": excerpt.first + count - 1})
-
-
-def _page(
-    facts: Callable[[int], Data],
-    key: str,
-    lines: Sequence[str],
-    budget: Budget,
-    following: Callable[[int], Data],
-) -> Data:
-    """As many whole lines as fit. The limiter sends a line that does not fit alone in parts."""
-    # A line's quotes take as much as the line end that replaces them.
-    room = budget - size(facts(len(lines))) - _ROOM_FOR_PAGING
-    count = min(len(lines), max(1, bisect_right(list(accumulate(map(size, lines))), room)))
-    page = facts(count) | {key: "".join(f"{line}\n" for line in lines[:count]), "hasMore": count < len(lines)}
-    if count == len(lines):
-        return page
-    afresh = {"charOffset": 0} if size(lines[0]) > room else {}
-    return page | {"truncated": True, "next": following(count) | afresh}

@@ -17,7 +17,7 @@ from mcp_types.version import MODERN_PROTOCOL_VERSIONS
 from jarlab import __version__, paging
 from jarlab.errors import JarlabError, did_you_mean, error_to_json
 from jarlab.ops import Caller, workspaces
-from jarlab.ops.groups import WITHOUT_WORKSPACE, Selection
+from jarlab.ops.groups import Selection, served
 from jarlab.ops.registry import Operation, kit_tools, operations
 from jarlab.sandbox import Sandbox
 from jarlab.server import prompts
@@ -98,8 +98,8 @@ class _Handlers:
         sandbox = await client.sandbox(context, params if operation.uses_paths else None)
         if isinstance(sandbox, types.InputRequiredResult):
             return sandbox
-        offered = tuple(self._enabled) if operation.group in WITHOUT_WORKSPACE else None
-        caller = Caller(client_name(context), sandbox, client.session, offered)
+        caller = Caller(client_name(context), sandbox, client.session)
+        served.set(self._selection)  # Each request is a task, with a context of its own.
         try:
             result = await run_watched(
                 lambda report: client.router.call(operation.name, arguments, caller, report=report),

@@ -13,7 +13,7 @@ from jarlab import settings
 from jarlab.errors import did_you_mean
 from jarlab.formats.text import decode
 from jarlab.maven import DownloadFailed
-from jarlab.maven.artifacts import digest
+from jarlab.maven.artifacts import verify
 from jarlab.maven.transfer import fetch_text, save, without_password
 from jarlab.sources.search.store import VersionNotFound
 
@@ -33,8 +33,8 @@ class Download(NamedTuple):
                 raise DownloadFailed(f"there is nothing at {without_password(self.url)}.")
             if self.size not in (None, size := path.stat().st_size):
                 raise DownloadFailed(f"its size is {size:,} bytes, and the manifest says {self.size:,}.")
-            if self.sha1 and (actual := digest(path, "sha1")) != self.sha1.lower():
-                raise DownloadFailed(f"its SHA-1 checksum is {actual}, and the manifest says {self.sha1}.")
+            if self.sha1:
+                verify(path, "sha1", self.sha1, "the manifest")
         return path
 
 

@@ -128,7 +128,7 @@ def test_checksums_as_tools_print_them(form, repository):
 def test_a_pin_holds_for_downloads_and_for_local_copies(repository, home):
     data = repository.files[repository.publish(SHOP)]
     tampered = place(home / PLACES[0])
-    with pytest.raises(DownloadFailed, match="not the pinned"):
+    with pytest.raises(DownloadFailed, match="pin says 0000"):
         maven.fetch(SHOP, sha256="0" * 64)
     assert left_in_cache(home) == []
     place(home / PLACES[-1], b"damaged")

@@ -28,19 +28,8 @@ def write(path: Path, content: str, *, append: bool, overwrite: bool, encoding: 
         own = text.as_text(before)
         encoding = own.encoding if own else "UTF-8"
     data = before + _encoded(content, encoding)
-    replace_keeping_mode(path, data)
+    atomic.write_bytes(path, data)
     return {"path": path, "size": len(data), "created": not existed}
-
-
-def replace_keeping_mode(path: Path, data: bytes) -> None:
-    mode = status(path).st_mode & 0o777 if os.path.exists(path) else None
-    # Renaming over a file needs no right to write to it, so the file's own protection is asked here.
-    if mode is not None and not os.access(path, os.W_OK):
-        raise WriteFailed(f"{path} is read-only.")
-    atomic.write_bytes(path, data, mode=0o666 if mode is None else mode)
-    if mode is not None:
-        with suppress(OSError):
-            path.chmod(mode)  # The umask may have taken bits away.
 
 
 def _encoded(content: str, encoding: str) -> bytes:

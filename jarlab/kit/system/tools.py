@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from jarlab import __version__
 from jarlab.ops import Caller, Data, Effect, Rows, operation
-from jarlab.ops.groups import GROUPS, Selection
+from jarlab.ops.groups import GROUPS, Selection, served
 from jarlab.ops.registry import kit_tools, operations
 
 
@@ -32,13 +32,11 @@ def convert_time(time: str = "now", from_zone: str | None = None, to_zone: str =
 
 
 @operation(group="system", title="List tool groups", effect=Effect.READS)
-def list_services(caller: Caller) -> Rows:
+def list_services() -> Rows:
     """List the groups of tools, and which tools are on."""
     known = dict(sorted((operations(lambda _: False) | kit_tools()).items()))
-    on = caller.tools
-    if on is None:
-        selection = Selection.read()
-        on = tuple(name for name, tool in known.items() if selection.allows(tool))
+    selection = served.get() or Selection.read()
+    on = {name for name, tool in known.items() if selection.allows(tool)}
     groups = []
     for group in GROUPS:
         names = [name for name, tool in known.items() if tool.group == group]
