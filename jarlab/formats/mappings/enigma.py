@@ -55,7 +55,8 @@ def write(mappings: Mappings) -> Iterator[str]:
     nested: dict[str, list[ClassMapping]] = defaultdict(list)
     for owner in mappings.classes:
         outer = owner.names[0].rpartition("$")[0]
-        follows = outer in listed and new.class_name(owner.names[0]).startswith(new.class_name(outer) + "$")
+        name, prefix = new.class_name(owner.names[0]), new.class_name(outer) + "$"
+        follows = outer in listed and name.startswith(prefix) and "/" not in name[len(prefix) :]
         nested[outer if follows else ""].append(owner)
     pending = [(owner, "", "") for owner in reversed(nested[""])]
     while pending:

@@ -8,8 +8,11 @@ from dataclasses import replace
 
 from jarlab.errors import Unsupported
 from jarlab.formats.mappings.catalog import CATALOG, format_name
-from jarlab.formats.mappings.model import Mappings
+from jarlab.formats.mappings.model import BadMappings, Mappings
+from jarlab.formats.mappings.reading import parse_mappings
 from jarlab.formats.mappings.selecting import select
+
+_USE_TINY = "TinyV2 has escapes for such names."
 
 
 def write_mappings(mappings: Mappings, format: str) -> str:
@@ -21,8 +24,11 @@ def write_mappings(mappings: Mappings, format: str) -> str:
     if mappings.format != name:
         mappings = replace(mappings, header=())
     for wrong in filter(re.compile(known.unwritable).search, _names(mappings)):
-        raise Unsupported(f"{name} cannot spell the name {wrong!r}.", "TinyV2 has escapes for such names.")
-    return "".join([line + "\n" for line in known.write(mappings)])
+        raise Unsupported(f"{name} cannot spell the name {wrong!r}.", _USE_TINY)
+    text = "".join([line + "\n" for line in known.write(mappings)])
+    if name != "TinyV2":
+        _check_reads_back(text, mappings, name)
+    return text
 
 
 def losses(mappings: Mappings, format: str) -> list[str]:
@@ -49,6 +55,32 @@ def losses(mappings: Mappings, format: str) -> list[str]:
         for feature, (count, noun) in counts.items()
         if count and feature not in holds
     ]
+
+
+def _check_reads_back(text: str, mappings: Mappings, name: str) -> None:
+    """Without escapes, a legal name may pass for syntax: a class `int` in ProGuard, or `ACC:` in Enigma."""
+    meant = _renames(mappings, name)
+    if not meant:
+        return
+    try:
+        found = _renames(parse_mappings(text, "In what it would write"), name)
+    except BadMappings as error:
+        raise Unsupported(f"{name} cannot spell these names. {error.message}", _USE_TINY) from None
+    if found != meant:
+        wrong = " ".join(min(meant - found or found - meant))
+        raise Unsupported(f"{name} cannot spell {wrong!r}: it would be read as something else.", _USE_TINY)
+
+
+def _renames(mappings: Mappings, name: str) -> set[tuple[str, ...]]:
+    """Those that the format has a place for. Each ends in the old name and the new."""
+    holds_untyped = "untyped" in CATALOG[name].holds
+    rows: list[tuple[str, ...]] = []
+    for owner in select(mappings).classes:
+        old = owner.names[0]
+        rows.append(owner.names)
+        rows += [(old, *field.names) for field in owner.fields if field.descriptor or holds_untyped]
+        rows += [(old, method.descriptor, *method.names) for method in owner.methods]
+    return {row for row in rows if row[-2] != row[-1]}
 
 
 def _names(mappings: Mappings) -> Iterator[str]:
