@@ -16,9 +16,12 @@ _OWN_COMMANDS = {
     "demo": "Open JupyterLab on a tour of a real library.",
     "diff": "List what changed between two builds, and fail if that breaks clients.",
     "doctor": "Report the scanner in use, Java and the kernels found.",
+    "entry-points": "List where execution starts: main methods, routes, components.",
+    "findings": "List risky calls and embedded secrets, and whether they can be reached.",
     "mcp": "Serve the tools to an agent over stdio.",
     "setup": "Fetch the engines and the embedding model now, for use offline.",
 }
+_TABLE_COMMANDS = ("entry_points", "findings")
 
 
 def main(arguments: list[str] | None = None) -> int:
@@ -64,6 +67,10 @@ def _run(words: list[str]) -> int:
     if command == "--version":
         print("jarlab", __version__)
         return 0
+    if (table := command.replace("-", "_")) in _TABLE_COMMANDS:
+        from jarlab.cli.tables import show_table
+
+        return show_table(table, _OWN_COMMANDS[table.replace("_", "-")], rest)
     if command in _OWN_COMMANDS:
         return int(getattr(importlib.import_module(f"jarlab.cli.{command}"), command)(rest))
     from jarlab.cli.tools import run_tool

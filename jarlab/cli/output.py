@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import re
+import shutil
 import sys
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -77,8 +78,25 @@ def _is_block(name: str, value: Any) -> bool:
 def _table(columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> Iterator[str]:
     heading, *body = [[_cell(value) for value in row] for row in (columns, *rows)]
     widths = [min(max(map(len, cells)), _WIDEST_PADDING) for cells in zip(heading, *body, strict=True)]
+    # Columns that a terminal wraps cannot be read. A pipe keeps one line for each row, for grep.
+    last_starts = sum(width + 2 for width in widths[:-1])
+    if (
+        body
+        and heading
+        and sys.stdout.isatty()
+        and last_starts + len(heading[-1]) > shutil.get_terminal_size().columns
+    ):
+        yield from _records(heading, body)
+        return
     for row in (heading, ["-" * width for width in widths], *body):
         yield "  ".join(map(str.ljust, row, widths)).rstrip()
+
+
+def _records(heading: Sequence[str], body: Sequence[Sequence[str]]) -> Iterator[str]:
+    width = max(map(len, heading))
+    for number, row in enumerate(body):
+        yield from [""] if number else []
+        yield from (f"{name:<{width}}  {cell}" for name, cell in zip(heading, row, strict=True) if cell)
 
 
 def _cell(value: Any) -> str:

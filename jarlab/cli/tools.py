@@ -27,7 +27,10 @@ _PAGING_HELP = {
 
 
 def run_tool(operation: Operation, words: list[str]) -> int:
-    options = vars(parser_for(operation).parse_intermixed_args(words))
+    return run_tool_with(operation, vars(parser_for(operation).parse_intermixed_args(words)))
+
+
+def run_tool_with(operation: Operation, options: Data) -> int:
     as_json = options.pop("json")
     output.show(
         _run(operation, {name: value for name, value in options.items() if value is not None}),
@@ -63,12 +66,16 @@ def parser_for(operation: Operation) -> argparse.ArgumentParser:
             flag = f"--{spelled.replace('_', '-')}"
             parser.add_argument(flag, dest=name, help=_help(parameter), **_manner(parameter))
     if subject:
-        about = "an archive that helps to resolve names, or maven for the declared dependencies; repeatable"
-        parser.add_argument("--libs", action="append", metavar="ARCHIVE", help=about)
-        about = "the Java release to read a multi-release jar for"
-        parser.add_argument("--release", type=int, metavar="N", help=about)
+        add_opening_options(parser)
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
     return parser
+
+
+def add_opening_options(parser: argparse.ArgumentParser) -> None:
+    about = "an archive that helps to resolve names, or maven for the declared dependencies; repeatable"
+    parser.add_argument("--libs", action="append", metavar="ARCHIVE", help=about)
+    about = "the Java release to read a multi-release jar for"
+    parser.add_argument("--release", type=int, metavar="N", help=about)
 
 
 def _subject(operation: Operation) -> str | None:

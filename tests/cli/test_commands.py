@@ -12,7 +12,7 @@ from jarlab.cli import main
 from jarlab.cli.tools import parser_for
 from jarlab.formats.scan import COMPILED
 from jarlab.ops.registry import find, operations
-from tests.support.programs import make_jar
+from tests.support.programs import javac, make_jar
 from tests.support.shop import make_shop
 
 
@@ -119,3 +119,26 @@ def test_libs_and_release_apply_to_the_archive_of_any_command(command, tmp_path)
         assert command(f"{tool} app.jar shop.Shop --release 17")[0] == 0
         assert "CLASS_NOT_FOUND" in command(f"{tool} app.jar shop.Shop --release 11")[2]
     assert "open already" in command("list-classes @ --libs shop.jar")[2]
+
+
+def test_findings_and_entry_points_are_commands(command, tmp_path):
+    source = """class Tool {
+        public static void main(String[] words) throws Exception { Runtime.getRuntime().exec("ls"); }
+    }"""
+    javac({"Tool.java": source}, tmp_path / "tool")
+    main_id = "Tool.main([Ljava/lang/String;)V"
+    row = command("findings tool")[1].splitlines()[2]
+    assert row.split() == ["high", "process-execution", "true", main_id, "2", "ls"]
+    assert command("entry-points tool")[1].splitlines()[2].split()[:2] == ["main", main_id]
+    assert "entry_point" in json.loads(command("findings tool --json")[1])["columns"]
+    assert command("findings absent.jar")[0] == 1
+
+
+def test_a_table_too_wide_for_the_terminal_is_shown_row_by_row(command, monkeypatch):
+    line = """query shop.jar "select name, null gap, kind from classes order by 1 desc limit 2" """
+    monkeypatch.setenv("COLUMNS", "15")
+    assert len(command(line)[1].splitlines()) == 4
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    assert command(line)[1] == "name  shop.Shop\nkind  class\n\nname  shop.Priced\nkind  interface\n"
+    monkeypatch.setenv("COLUMNS", "80")
+    assert len(command(line)[1].splitlines()) == 4
