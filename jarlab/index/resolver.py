@@ -165,10 +165,10 @@ def _of_java_lang(snapshot: Snapshot, owners: Sequence[str], reading: Reading) -
 def _is_in_a_package(snapshot: Snapshot, text: str, owners: Sequence[str]) -> bool:
     """`a.zz` is a class that the package `a` lacks, though obfuscators call a class `a` in every package."""
     package = package_of(text)
-    return not _MEMBER_MARKS.search(text) and package not in owners and _is_package(snapshot, package)
+    return not _MEMBER_MARKS.search(text) and package not in owners and is_package(snapshot, package)
 
 
-def _is_package(snapshot: Snapshot, name: str) -> bool:
+def is_package(snapshot: Snapshot, name: str) -> bool:
     return any(one.startswith(f"{name}.") for one in snapshot.class_names())
 
 
@@ -265,7 +265,7 @@ def _no_class(snapshot: Snapshot, text: str) -> ClassNotFound:
     wanted = spelling.class_spellings(text)[-1]
     # Whole names in one package all resemble each other, so the last word picks and the rest only ranks.
     index = _by_last_word(snapshot, "listed", snapshot.class_names)
-    before = "" if _is_package(snapshot, package_of(wanted)) else package_of(wanted)
+    before = "" if is_package(snapshot, package_of(wanted)) else package_of(wanted)
     words = dict.fromkeys([_last_word(wanted), _last_word(before)])
     near = [name for word in words for found in _alike(word, index, 70) for name in index[found]]
     names = nearest(wanted, near, cutoff=0, key=simple_name if "." not in wanted else str)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, Literal, get_args
 
-from jarlab.errors import InvalidParams, MemberNotFound, did_you_mean
+from jarlab.errors import Ambiguous, ClassNotFound, InvalidParams, JarlabError, MemberNotFound, did_you_mean
 from jarlab.ops import Caller, Count, Data, Effect, ReadPath, WritePath, operation
 from jarlab.ops.parameters import spelling_key
 
@@ -17,6 +17,7 @@ Kind = Literal["class", "method", "field", "package"]
 Format = Literal["TinyV1", "TinyV2", "ProGuard", "SRG", "TSRG", "TSRG2", "Enigma", "JADX", "Simple"]
 
 _RENAME_KEYS = ("type", "oldName", "newName", "className", "descriptor", "variable")
+_MOST_FAILURES = 8
 
 
 @operation(group="edit", title="Rename", effect=Effect.EDITS)
@@ -51,7 +52,7 @@ def rename_symbol(
     if renames is not None and single:
         raise InvalidParams(f"{next(iter(single))} cannot be given beside renames.", "Put it in the list.")
     snapshot = workspace.snapshot
-    pairs = [_pair(snapshot, _keyed(one)) for one in ([single] if renames is None else renames)]
+    pairs = [_pair(snapshot, _keyed(single))] if renames is None else _pairs(snapshot, renames)
     with acting_as(caller.name, caller.session):
         return workspace.rename(pairs, force=force)._to_json()
 
@@ -155,6 +156,36 @@ def _keyed(rename: dict[str, Any]) -> dict[str, str]:
     if "oldName" not in found or "newName" not in found:
         raise InvalidParams("A rename needs oldName and newName.")
     return found
+
+
+def _pairs(snapshot: Snapshot, renames: list[dict[str, Any]]) -> list[tuple[Target, str]]:
+    """A list is sent again whole, so the error tells of its bad entries together."""
+    pairs: list[tuple[Target, str]] = []
+    failures: list[tuple[int, JarlabError]] = []
+    for index, rename in enumerate(renames):
+        try:
+            pairs.append(_pair(snapshot, _keyed(rename)))
+            _check_exists(snapshot, pairs[-1][0])
+        except (Ambiguous, ClassNotFound, InvalidParams, MemberNotFound) as error:
+            failures.append((index, error))
+            if len(failures) == _MOST_FAILURES:
+                break
+    if failures:
+        messages = " ".join(f"renames[{index}]: {error.message}" for index, error in failures)
+        advice = dict.fromkeys(error.suggestion for _, error in failures if error.suggestion)
+        raise type(failures[0][1])(f"{messages} Nothing was renamed.", " ".join(advice) or None)
+    return pairs
+
+
+def _check_exists(snapshot: Snapshot, target: Target) -> None:
+    from jarlab.index.resolver import is_package, resolve
+
+    text = target if isinstance(target, str) else str(target[0])
+    try:
+        resolve(snapshot, text)
+    except JarlabError:
+        if not (text.endswith("*") or is_package(snapshot, text.replace("/", ".").removesuffix("."))):
+            raise
 
 
 def _pair(snapshot: Snapshot, rename: dict[str, str]) -> tuple[Target, str]:

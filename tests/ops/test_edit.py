@@ -1,4 +1,5 @@
 import json
+import re
 import shlex
 import shutil
 from typing import get_args
@@ -57,6 +58,15 @@ def test_rename_takes_the_arguments_of_other_servers(ws):
 )
 def test_bad_arguments_change_nothing(ws, arguments, reason):
     refused(ws, lambda: call("rename_symbol", **arguments), reason)
+
+
+def test_one_error_tells_of_every_bad_entry_in_a_list(ws):
+    olds = ("Slab", "Point#x", "lib", "app.Sqare")
+    with pytest.raises(JarlabError) as caught:
+        call("rename_symbol", renames=[{"oldName": old, "newName": "other"} for old in olds])
+    assert re.findall(r"renames\[(\d)\]: (\w+)", caught.value.message) == [("1", "Point"), ("3", "No")]
+    assert "app.Square" in caught.value.suggestion
+    assert ws.history.empty
 
 
 def test_an_agent_undoes_only_its_own_edits(ws):
