@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
@@ -11,6 +12,8 @@ from jarlab.ops import Data, Effect, Lines, ReadPath, Rows, Source, operation
 if TYPE_CHECKING:
     from jarlab.analysis.libraries.library import Library
     from jarlab.workspace import Workspace
+
+_MOST_PACKAGES = 12
 
 
 @operation(group="inspect", title="Identify bundled libraries", effect=Effect.READS)
@@ -22,6 +25,7 @@ def identify_libraries(
 ) -> Rows | Lines:
     """Name the libraries inside a fat jar or app, with evidence: by metadata, and by their code even if it
     is relocated, shrunk or obfuscated. `versions` lists all that the code cannot tell apart.
+    `unidentifiedPackages` counts the other classes: its own, and libraries that the reference lacks.
 
     Args:
         reference: Jars, folders or Maven coordinates to compare with; [] for metadata only. The default is
@@ -30,29 +34,32 @@ def identify_libraries(
         format: cyclonedx gives an SBOM.
     """
     from jarlab.analysis.libraries.cyclonedx import cyclonedx
+    from jarlab.analysis.libraries.library import unidentified_packages
     from jarlab.analysis.libraries.osv import existing_dump
 
     if advisories and format == "cyclonedx":
         raise InvalidParams("An SBOM lists no advisories.", "Ask for one of the two at a time.")
     dump = advisories and existing_dump(advisories)
-    found = workspace._found(workspace.snapshot, reference)
+    snapshot = workspace.snapshot
+    found = workspace._found(snapshot, reference)
     if format == "cyclonedx":
         return Lines(cyclonedx(workspace.name, found))
-    lists = {"libraries": list(map(_row, found))}
+    lists = {"libraries": [_row(library, len(snapshot.archives) > 1) for library in found]}
+    others = dict(islice(unidentified_packages(snapshot.class_names(), found).items(), _MOST_PACKAGES))
     notice = "No metadata names a library, and no code is like the reference's. Try another reference."
     return Rows(
         {"advisories": _advisories(found, dump), **lists} if dump else lists,
-        {} if found else {"notice": notice},
+        {"unidentifiedPackages": others} | ({} if found else {"notice": notice}),
     )
 
 
-def _row(library: Library) -> Data:
-    shown = ("group", "artifact", "versions", "license", "package", "evidence", "score", "archive")
+def _row(library: Library, with_archive: bool) -> Data:
+    """Without what is unknown."""
+    shown = ("group", "artifact", "versions", "license", "package", "evidence", "score")
     purl = library.purl(library.versions[0] if len(library.versions) == 1 else None)
-    return {name: getattr(library, name) or None for name in shown} | {
-        "versions": library.versions,
-        "purl": purl,
-    }
+    row = {name: getattr(library, name) for name in shown}
+    row |= {"archive": library.archive if with_archive else None, "purl": purl}
+    return {name: value for name, value in row.items() if value or name == "versions"}
 
 
 def _advisories(libraries: list[Library], dump: Path) -> list[Data]:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import functools
 import re
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import takewhile
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 from urllib.parse import quote
 
@@ -61,6 +62,19 @@ def main_package(class_names: Sequence[str]) -> str | None:
     holders = [parts for parts, count in counts.items() if count >= len(class_names) * _NEARLY_ALL]
     # Each holder is a prefix of the next, so the greatest is the innermost.
     return ".".join(max(holders)) if holders else None
+
+
+def unidentified_packages(class_names: Iterable[str], libraries: Sequence[Library]) -> dict[str, int]:
+    """Where the classes of no library are, with their numbers, the most first."""
+    known = {name for library in libraries for name in library.classes}
+    groups = defaultdict(list)
+    for name in (name for name in class_names if name not in known):
+        parts = package_of(name).split(".")
+        # `org.apache` and `com.github` tell nothing yet, and neither does a country's domain.
+        vague = takewhile(lambda part: part in _COMMON_WORDS or part == "google" or len(part) == 2, parts)
+        groups[tuple(parts[: len(list(vague)) + 1])].append(name)
+    ranked = sorted(groups.values(), key=len, reverse=True)
+    return {main_package(names) or "": len(names) for names in ranked}
 
 
 def library_table(libraries: Sequence[Library]) -> pa.Table:

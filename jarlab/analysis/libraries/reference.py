@@ -27,6 +27,8 @@ from jarlab.progress import Task, check_cancelled
 
 _SUFFIXES = (".jar", ".aar")
 _NOT_THE_LIBRARY = re.compile(r"-(sources|javadoc|tests|test-sources)\.jar$")
+# No app bundles it, but it holds copies of ICU, OkHttp and more, and would be named in their place.
+_ANDROID_ITSELF = "android-all-"
 _CHUNK = 1 << 22
 # Shading drops the classes for later releases, or leaves them where they no longer count.
 _BASE_RELEASE = 8
@@ -75,7 +77,8 @@ def _default_files() -> Iterator[tuple[Path, Path | None]]:
     box = sandbox.current()
     for cache in caches():
         if box is None or box.reaches(cache.root):
-            yield from ((path, cache.root) for path in _archives_in(cache.root))
+            paths = _archives_in(cache.root)
+            yield from ((path, cache.root) for path in paths if not path.name.startswith(_ANDROID_ITSELF))
 
 
 def _named_files(reference: Sequence[str]) -> Iterator[tuple[Path, Path | None]]:

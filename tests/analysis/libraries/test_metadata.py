@@ -126,10 +126,15 @@ def test_an_empty_sbom_and_what_it_may_replace(zoo, zoo_jar, tmp_path):
 
 def test_the_tool(tmp_path):
     ws = jarlab.open(make_jar(tmp_path / "app.jar", classes_of(TREE)))
-    assert "No metadata" in call("identify_libraries", reference=[])["notice"]
+    unknown = call("identify_libraries", reference=[])
+    assert "No metadata" in unknown["notice"]
+    assert unknown["unidentifiedPackages"] == {"org.objectweb.asm.tree": len(ws.classes)}
 
-    [row] = call("identify_libraries", reference=list(map(str, reference())))["libraries"]
+    known = call("identify_libraries", reference=list(map(str, reference())))
+    [row] = known["libraries"]
 
+    assert known["unidentifiedPackages"] == {}
+    assert "archive" not in row and None not in row.values()
     assert (row["purl"], row["versions"]) == ("pkg:maven/org.ow2.asm/asm-tree", ["9.7", "9.7.1"])
     assert versions_in(ws.libraries(reference())) == {"asm-tree": row["versions"]}
     text = call("identify_libraries", format="cyclonedx")

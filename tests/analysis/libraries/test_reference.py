@@ -43,6 +43,7 @@ def test_the_caches_are_the_default_and_each_file_is_indexed_once(ws, jars, tmp_
     maven = tmp_path / "home/.m2/repository/commons-cli/commons-cli/1.5.0"
     cli = place(maven / "commons-cli-1.5.0.jar", jars[CLI])
     place(maven / "commons-cli-1.5.0-sources.jar", jars[CSV])
+    place(tmp_path / "home/.m2/repository/org/robolectric/android-all/14/android-all-14.jar", jars[CSV])
     broken = place(maven / "commons-cli-1.5.0-broken.jar", b"<html>404</html>")
     assert versions_in(ws.libraries()) == {"commons-cli": ["1.5.0"]}
 
