@@ -115,7 +115,8 @@ def query(
 ) -> Rows:
     """Run one read-only DuckDB statement over the workspace's tables: classes, methods, fields, calls,
     edges, field_refs, type_refs, strings, numbers, annotations, entries, history and more. SHOW TABLES lists
-    them and DESCRIBE gives the columns of one.
+    them and DESCRIBE gives the columns of one. For risky calls and secrets in code: select severity, rule,
+    member, value, reachable from findings.
 
     Args:
         workspace: A workspace, or a corpus of many archives: each of its tables has the column artifact, and

@@ -36,6 +36,7 @@ jar_class_outline, jar_read_source. jar_find locates jars.
 - To analyse or edit, call open_jar once. Then use search_code, get_class_info, decompile_class, \
 get_call_graph, find_paths and get_inheritance. For anything else, query runs SQL over classes, methods, \
 calls, strings and more: start with SHOW TABLES.
+- To audit, query the table findings, and call identify_libraries and, for an app, get_manifest.
 
 Name a class in any usual way (com.acme.Foo, Foo, com/acme/Foo) and a method as bar, bar(int) or by its id. \
 A result that was cut gives the arguments for its next page: repeat the call with those added. An error \

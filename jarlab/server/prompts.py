@@ -36,14 +36,15 @@ _PROMPTS = {
             ("open_jar", "If an archive is given below and is not open yet, open it with open_jar."),
             ("jar_overview", "Get its identity, packages and notable resources from jar_overview."),
             ("get_manifest", "For an app, read permissions and exported components with get_manifest."),
-            ("jar_dependencies", "Tell its own code from bundled libraries with jar_dependencies."),
+            ("identify_libraries", "Tell its own code from bundled libraries with identify_libraries."),
             (
                 "query",
-                "With query, count the calls that start processes, load classes or native code, deserialize, "
-                "use the network or use cryptography, by calling class. Read the problems table too.",
+                "With query, read severity, rule, member, value and reachable from the table findings. Then "
+                "count the calls that load classes or native code or use the network, by calling class. Read "
+                "the problems table too.",
             ),
             ("search_code", "Look for addresses, keys and commands among the strings with search_code."),
-            ("get_call_graph", "For each finding that matters, see what leads to it with get_call_graph."),
+            ("find_paths", "For each finding that matters, see what leads to it with find_paths."),
             ("decompile_class", "Confirm it by reading the method with decompile_class."),
             ("show", "Take the analyst to the most important one with show."),
         ),
@@ -68,7 +69,7 @@ _PROMPTS = {
             (
                 "rename_symbol",
                 "Rename a class and its members in one rename_symbol call, so that the analyst can revert "
-                "them as one. Read its notices: a string may still spell an old name.",
+                "them as one. Read its mentions: a string may still spell an old name.",
             ),
             ("comment", "Where the evidence is thin, keep the name and record your guess with comment."),
             ("show", "Use show when the analyst should decide."),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from itertools import chain
 from typing import Any
@@ -19,6 +20,8 @@ from jarlab.sources.java_literals import quoted
 from jarlab.sources.resources import entry_text
 
 _BYTES_AROUND_A_HIT = 100
+# Each of an app's hundreds of XML files declares these, which would bury a search for addresses.
+_ANDROID_NAMESPACE = re.compile(rb' ?xmlns:\w+="http://schemas\.android\.com/[\w./-]*"')
 
 
 def search_text(
@@ -36,6 +39,7 @@ def search_text(
 
 def _in_entries(snapshot: Snapshot, pattern: Any, path: str | None) -> Iterator[str]:
     unread, inflated = [], 0
+    hides_namespaces = not re.search("xmlns|schemas", pattern.pattern, re.IGNORECASE)
     with Task(f"Searching {snapshot.name}") as task:
         for name, location in matching_entries(snapshot, path):
             task.advance()
@@ -48,7 +52,10 @@ def _in_entries(snapshot: Snapshot, pattern: Any, path: str | None) -> Iterator[
                 continue
             inflated += location.size
             settings.TOTAL_SIZE.check(inflated, f"With {name}, the size of what was searched")
-            for line, excerpt in _lines_with(pattern, text.content.encode() if text else b""):
+            data = text.content.encode() if text else b""
+            if hides_namespaces:
+                data = _ANDROID_NAMESPACE.sub(b"", data)
+            for line, excerpt in _lines_with(pattern, data):
                 yield f"{name}:{line}: {excerpt}"
     if unread:
         yield f"Not searched, being corrupt or too large: {some(unread, 5)}."

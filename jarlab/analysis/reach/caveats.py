@@ -45,6 +45,8 @@ def caveats(
     callers = [site.method for site in sites.at(sites.of(*targets)) if site.method not in targets]
     if callers and not any(caller in reached for caller in dict.fromkeys(callers)):
         yield f"Only code that is not reached calls the target: {_some([one.id for one in callers])}."
+    elif not callers and not paths and not any(types.is_own(one.owner) for one in targets):
+        yield "No instruction in the listed classes calls the target."
     if unknown := unresolved(snapshot, reached):
         counts = ", ".join(
             f"{count:,} {kind}" for kind, count in Counter(one.kind for one in unknown).items()

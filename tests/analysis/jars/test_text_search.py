@@ -79,3 +79,10 @@ def test_what_could_not_be_searched_is_named(tmp_path, monkeypatch):
     monkeypatch.setenv("JARLAB_MAX_TOTAL_SIZE", "500")
     with pytest.raises(LimitExceeded, match="JARLAB_MAX_TOTAL_SIZE"):
         search(jar, "needle")
+
+
+def test_androids_namespaces_do_not_bury_addresses(tmp_path):
+    layout = '<a xmlns:android="http://schemas.android.com/apk/res/android"\n b="http://shop.example"/>'
+    jar = make_jar(tmp_path / "app.aar", {"res/layout/a.xml": layout})
+    assert search(jar, "http://") == ['res/layout/a.xml:2: b="http://shop.example"/>']
+    assert search(jar, "schemas.android")[0].startswith("res/layout/a.xml:1: <a xmlns:android=")

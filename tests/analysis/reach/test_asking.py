@@ -70,6 +70,9 @@ def test_mistakes_are_named(ws):
 def test_no_path_names_the_dead_callers(ws):
     caveats = call("find_paths", target="Runtime.exec", workspaceId=ws.id)["caveats"]
     assert "Only code that is not reached calls the target: app.App.unused()V." in caveats
+    uncalled = call("find_paths", target="Runtime.halt", workspaceId=ws.id)["caveats"]
+    assert uncalled[0] == "No instruction in the listed classes calls the target."
+    assert uncalled[0] not in caveats
 
 
 def test_a_terminal_shows_a_step_on_each_line(jar, capsys):
