@@ -36,7 +36,7 @@ _HOMES = {
     "feed": "viewers.feed",
     "view": "viewers",
 }
-_PACKAGES = ("kit", "sources")
+_PACKAGES = ("kit", "sources", "viewers")
 
 if not TYPE_CHECKING:
     __all__ = list(_HOMES)

@@ -1,8 +1,14 @@
-import re
-from pathlib import Path
+"""The manual's links and names. tests/test_examples.py runs its examples."""
 
-ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *ROOT.glob("docs/*.md")]
+import inspect
+import re
+from functools import reduce
+
+import pytest
+
+import jarlab
+from tests.support.examples import PAGES, ROOT, tokens
+from tests.support.programs import make_jar
 
 
 def in_source(pattern):
@@ -19,13 +25,76 @@ def test_the_settings_page_lists_every_setting_and_error_code():
     assert in_source(r'\n    code = "([A-Z_]+)"') - listed == {"ERROR"}
 
 
-def test_links_lead_somewhere_and_the_readme_links_every_page():
-    links = {
-        page: {
-            (page.parent / link).resolve()
-            for link in re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text("utf-8"))
-        }
+def links(page):
+    """Each as a file and an anchor."""
+    for token in tokens(page):
+        target = token.attrs.get("href") or token.attrs.get("src")
+        if target and not target.startswith("https://"):
+            file, _, anchor = target.partition("#")
+            yield (PAGES[page].parent / (file or page)).resolve(), anchor
+
+
+def anchors(path):
+    """As GitHub makes them."""
+    found = list(tokens(path.name))
+    headings = [found[at + 1].content for at, token in enumerate(found) if token.type == "heading_open"]
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def quoted(page):
+    return [token.content for token in tokens(page) if token.type == "code_inline"]
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_links_lead_somewhere(page):
+    assert [
+        (path, anchor)
+        for path, anchor in links(page)
+        if not path.exists() or (anchor and anchor not in anchors(path))
+    ] == []
+
+
+def test_the_readme_links_every_page_and_every_image_is_shown():
+    assert set(ROOT.glob("docs/*.md")) - {path for path, _ in links("README.md")} == set()
+    assert set(ROOT.glob("docs/images/*")) - {path for page in PAGES for path, _ in links(page)} == set()
+
+
+def test_calls_in_running_text_fit_their_functions(tmp_path):
+    start = {"ws": jarlab.open(make_jar(tmp_path / "empty.jar", {})), "jarlab": jarlab}
+    calls = [
+        (page, found)
         for page in PAGES
-    }
-    assert [link for targets in links.values() for link in targets if not link.exists()] == []
-    assert {page.resolve() for page in PAGES[1:]} - links[PAGES[0]] == set()
+        for text in quoted(page)
+        if (found := re.fullmatch(r"(ws|jarlab)\.([\w.]+)(\(.*\))?", text))
+    ]
+    assert len(calls) > 100
+    for page, found in calls:
+        *owners, name = found[2].split(".")
+        owner = reduce(getattr, owners, start[found[1]])
+        if keywords := set(re.findall(r"(\w+)=(?!=)", found[3] or "")):
+            assert keywords <= inspect.signature(getattr(owner, name)).parameters.keys(), (page, found[0])
+        else:
+            assert name in dir(owner) or hasattr(owner, name), (page, found[0])
+
+
+def test_names_in_running_text_are_known_to_the_code():
+    """A name that has an underscore, or a flag, is too unusual to be there by chance."""
+    files = [path for folder in ("jarlab", "benchmarks") for path in (ROOT / folder).rglob("*")]
+    files = [path for path in files if path.suffix in (".py", ".toml", ".java", ".j2")]
+    known = {word for path in files for word in re.findall(r"[\w-]+", path.read_text("utf-8"))}
+    known |= {path.stem for path in files} | {name.replace("_", "-") for name in known}
+    known |= set(re.findall(r"[\w-]+", (ROOT / "tests/surface.txt").read_text("utf-8")))
+    known |= {"iinc_w", "--x"}  # javap's name, and a variable of CSS.
+    pattern = r"[a-z]+(?:[_-][a-z]+)+|--[a-z-]+"
+    assert [
+        (page, name)
+        for page in PAGES
+        for name in quoted(page)
+        if re.fullmatch(pattern, name) and name not in known
+    ] == []
+
+
+def test_files_that_the_manual_names_exist():
+    pattern = r"(jarlab|tests|benchmarks|notebooks|extension)/[\w/]+\.\w+"
+    named = {name for page in PAGES for name in quoted(page) if re.fullmatch(pattern, name)}
+    assert named and [name for name in named if not (ROOT / name).exists()] == []

@@ -2,32 +2,16 @@
 
 import hashlib
 import io
-import json
-import os
-import threading
 
 import pytest
 
 import jarlab
 from jarlab import sources
-from tests.maven.conftest import Repository
+from tests.support.mojang import GAME, serving_mojang
 from tests.support.programs import files_of, javac, make_jar
 from tests.support.remapping import proguard
 from tests.support.searching import ACME, refusal
 from tests.support.tools import call
-
-GAME = {
-    "net/minecraft/server/Main.java": """package net.minecraft.server;
-        public class Main {
-            public static void main(String[] words) { new net.minecraft.world.Creeper().tick(words.length); }
-        }""",
-    "net/minecraft/world/Creeper.java": """package net.minecraft.world;
-        public class Creeper {
-            int swell;
-            public void tick(int steps) { swell += steps; if (swell > 30) new Fuse().explode(); }
-            static class Fuse { void explode() { System.out.println("boom"); } }
-        }""",
-}
 
 
 def zipped(entries):
@@ -61,33 +45,10 @@ def game(tmp_path_factory):
     return classes, obfuscated.read_bytes(), b"# A notice stands here.\n" + mapping.read_bytes()
 
 
-class Mojang(Repository):
-    def __init__(self):
-        super().__init__()
-        self.versions = []
-
-    def listed(self, name, data):
-        self.files[name] = data
-        return {"sha1": hashlib.sha1(data).hexdigest(), "size": len(data), "url": f"{self.url}/{name}"}
-
-    def release(self, version, **files):
-        downloads = {key: self.listed(f"{version}/{key}", data) for key, data in files.items()}
-        entry = self.listed(f"{version}.json", json.dumps({"id": version, "downloads": downloads}).encode())
-        self.versions.insert(
-            0, {"id": version, "type": "release", "url": entry["url"], "sha1": entry["sha1"]}
-        )
-        latest = {"release": self.versions[-1]["id"], "snapshot": version}
-        self.files["manifest.json"] = json.dumps({"latest": latest, "versions": self.versions}).encode()
-
-
 @pytest.fixture(autouse=True)
 def mojang(monkeypatch):
-    with Mojang() as server:
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        monkeypatch.setenv("JARLAB_MINECRAFT_MANIFEST", f"{server.url}/manifest.json")
-        monkeypatch.setenv("no_proxy", f"127.0.0.1,{os.environ.get('no_proxy', '')}")
+    with serving_mojang(monkeypatch) as server:
         yield server
-        server.shutdown()
 
 
 def test_both_sides_are_remapped_and_only_the_game_is_indexed(mojang, game, acme_jar, data_folder):

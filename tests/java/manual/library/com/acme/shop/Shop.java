@@ -1,0 +1,7 @@
+package com.acme.shop;
+
+public class Shop {
+    public void open() {}
+
+    public void close() {}
+}

@@ -1,0 +1,3 @@
+package com.acme.shop.internal;
+
+public class Till {}
