@@ -59,14 +59,16 @@ class Sandbox(NamedTuple):
         return self.read(real)
 
     def source(self, text: str) -> str:
-        """What `jarlab.open` takes: a path, perhaps with `!nested.jar` after it, or Maven coordinates."""
+        """What `jarlab.open` takes: a path or Maven coordinates, perhaps with `!nested.jar` after it."""
         _refuse_malformed(text)
         # A name may itself hold a "!", so the longest prefix that exists is the file.
-        for end in [len(text), *(at for at in range(len(text) - 1, 0, -1) if text[at] == "!")]:
+        ends = [len(text), *(at for at in range(len(text) - 1, 0, -1) if text[at] == "!")]
+        for end in ends:
             if os.path.lexists(self.cwd / os.path.expanduser(text[:end])):
                 return f"{self.archive(text[:end])}{text[end:]}"
         # The opener would take a file in a kernel's own directory before coordinates of that spelling.
-        if text.count(":") < 2 or any(mark in text for mark in "/\\!") or os.path.lexists(text):
+        is_shadowed, first = any(os.path.lexists(text[:end]) for end in ends), text.partition("!")[0]
+        if first.count(":") < 2 or any(mark in first for mark in "/\\") or is_shadowed:
             missing = self.archive(text)
             # The opener would suggest near names from that folder, which is not the caller's to list.
             if self.roots is not None and not _within(missing, self.roots):

@@ -5,6 +5,8 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import accumulate
+from pathlib import Path
 
 from jarlab.errors import EntryNotFound, InvalidParams, did_you_mean
 from jarlab.formats.containers import Container
@@ -26,6 +28,8 @@ class ClassPath:
         self.release = release
         if not self.sources:
             raise InvalidParams("The list of sources is empty.", "Give at least one path.")
+        self.files: list[Path] = []
+        """Those of the sources and libs. For an archive within another it is the outermost."""
         self._containers: list[Container] = []
         try:
             self.archives = self._open(self.sources)
@@ -77,13 +81,20 @@ class ClassPath:
         return prefixes
 
     def _open(self, sources: Sequence[str]) -> list[Archive]:
-        fetched = {source: _fetch(source) for source in sources}
+        places, coordinates = [], {}
+        for source in dict.fromkeys(sources):
+            if artifact := split_coordinates(source):
+                path = _fetch(artifact[0])
+                places.append((path, artifact[1]))
+                coordinates[str(path)] = artifact[0]
+            else:
+                places.append(split_source(source))
+        self.files += [path for path, _ in places]
         opener = Opener(self.release)
         try:
-            archives = opener.open([split_source(path or source) for source, path in fetched.items()])
+            archives = opener.open(places)
         finally:
             self._containers += opener.containers
-        coordinates = {path: source for source, path in fetched.items() if path}
         for archive in archives:
             archive.coordinates = coordinates.get(str(archive.path))
         return archives
@@ -118,13 +129,20 @@ class ClassPath:
         }
 
 
-def _fetch(source: str) -> str | None:
-    """The artifact's path where `source` is Maven coordinates."""
-    if ":" not in source or os.path.exists(source):
+def split_coordinates(source: str) -> tuple[str, str] | None:
+    """The coordinates that `source` starts with, and the archive within that artifact. A file comes first."""
+    coordinates, _, within = source.partition("!")
+    if ":" not in coordinates or any(map(os.path.exists, accumulate(source.split("!"), "{}!{}".format))):
         return None
     from jarlab import maven
 
-    return os.path.abspath(maven.fetch(source)) if maven.is_coordinates(source) else None
+    return (coordinates, within) if maven.is_coordinates(coordinates) else None
+
+
+def _fetch(coordinates: str) -> Path:
+    from jarlab import maven
+
+    return Path(os.path.abspath(maven.fetch(coordinates)))
 
 
 def source_texts(sources: Sources, argument: str) -> list[str]:

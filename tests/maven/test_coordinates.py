@@ -1,8 +1,12 @@
 import pytest
 
+import jarlab
 from jarlab import maven
-from jarlab.errors import InvalidParams
+from jarlab.errors import EntryNotFound, InvalidParams, NotAllowed
 from jarlab.maven import Coordinates
+from tests.support.programs import make_jar
+from tests.support.shop import make_shop
+from tests.support.tools import call
 
 
 @pytest.mark.parametrize(
@@ -49,3 +53,27 @@ def test_no_part_can_become_a_path_or_an_option(part, repository, home):
         with pytest.raises(InvalidParams):
             maven.fetch("g:a:1", **arguments)
     assert repository.requests == list(home.iterdir()) == []
+
+
+def test_an_archive_within_an_artifact_opens_saves_and_exports(repository, tmp_path, monkeypatch):
+    make_shop(tmp_path / "shop.jar")
+    war = make_jar(tmp_path / "site.war", {"WEB-INF/lib/shop.jar": (tmp_path / "shop.jar").read_bytes()})
+    repository.put(repository.publish("com.acme:site:1", packaging="war"), war.read_bytes())
+    source = "com.acme:site:1!WEB-INF/lib/shop.jar"
+
+    overview = call("jar_overview", jar=source)
+    assert overview.startswith("site-1.war!WEB-INF/lib/shop.jar")
+    assert "com.acme:site" not in overview
+    with jarlab.open(source) as ws:
+        ws.rename("shop.Book", "Novel")
+        ws.save(tmp_path / "work.jarlab")
+        with pytest.raises(jarlab.JarlabError, match="input"):
+            ws.export_jar(maven.fetch("com.acme:site:1"))
+    with jarlab.load(tmp_path / "work.jarlab") as loaded:
+        assert loaded.resolve("Novel") == "shop.Novel"
+        assert loaded.name == "site-1.war!WEB-INF/lib/shop.jar"
+    with pytest.raises(EntryNotFound, match=r"No entry absent\.jar"):
+        jarlab.open("com.acme:site:1!absent.jar")
+    monkeypatch.setenv("JARLAB_ALLOW", str(tmp_path))
+    with pytest.raises(NotAllowed, match="Maven"):
+        call("jar_overview", jar=source)

@@ -17,7 +17,6 @@ from jarlab.errors import InvalidParams, NotAllowed, Unsupported
 from jarlab.formats.collector import collector_paused
 from jarlab.formats.containers.zip import Zip
 from jarlab.index.archive import Archive
-from jarlab.index.opening import split_source
 from jarlab.index.snapshot import Snapshot
 from jarlab.progress import Task
 
@@ -78,9 +77,7 @@ def _is_input(snapshot: Snapshot, path: Path) -> bool:
         return False
     classpath = snapshot.classpath
     files = [archive.path for archive in (*classpath.archives, *classpath.libs) if archive.path]
-    files += [
-        split_source(source)[0] for source in (*classpath.sources, *classpath.lib_sources) if "!" in source
-    ]
+    files += classpath.files
     return any(file.exists() and os.path.samefile(file, path) for file in files)
 
 

@@ -22,7 +22,7 @@ _CHUNK = 1 << 20
 
 
 class Place(NamedTuple):
-    """A real path, with the archive within it if any; or else Maven coordinates."""
+    """A real path or else Maven coordinates, with the archive within it if any."""
 
     path: Path | None
     within: str = ""
@@ -34,8 +34,9 @@ class Place(NamedTuple):
         try:
             path, within = split_source(source)
         except FileNotFound:
-            return Place(None, coordinates=source)
-        return Place(path.resolve(), within.replace("!/", "!").strip("/!"))
+            coordinates, _, within = source.partition("!")
+            return Place(None, _tidy(within), coordinates)
+        return Place(path.resolve(), _tidy(within))
 
     @staticmethod
     def from_json(listed: object, folder: Path) -> Place:
@@ -48,19 +49,24 @@ class Place(NamedTuple):
         coordinates = field(fields, "coordinates", str)
         if coordinates != "maven" and not maven.is_coordinates(coordinates):
             raise BadSavedFile(f"{coordinates!r} are not Maven coordinates")
-        return Place(None, coordinates=coordinates)
+        return Place(None, field(fields, "within", str, ""), coordinates)
 
     def to_json(self, folder: Path | None) -> dict[str, str]:
+        within = {"within": self.within} if self.within else {}
         if self.path is None:
-            return {"coordinates": self.coordinates}
+            return {"coordinates": self.coordinates} | within
         try:
             path = os.path.relpath(self.path, folder) if folder else self.path
         except ValueError:  # Another drive.
             path = self.path
-        return {"path": PurePath(path).as_posix()} | ({"within": self.within} if self.within else {})
+        return {"path": PurePath(path).as_posix()} | within
 
     def __str__(self) -> str:
-        return self.coordinates or f"{self.path}{'!' if self.within else ''}{self.within}"
+        return f"{self.coordinates or self.path}{'!' if self.within else ''}{self.within}"
+
+
+def _tidy(within: str) -> str:
+    return within.replace("!/", "!").strip("/!")
 
 
 class Inputs:
@@ -113,7 +119,7 @@ class Inputs:
 
     def refuse_to_overwrite(self, path: Path) -> None:
         archives = (*self.classpath.archives, *self.classpath.libs)
-        inputs = [one.path for one in (*self.sources, *self.libs)] + [one.path for one in archives]
+        inputs = [*self.classpath.files, *(one.path for one in archives)]
         if path.exists() and any(one and one.exists() and path.samefile(one) for one in inputs):
             raise NotAllowed(f"{path} is an input of this workspace.", "Choose another path.")
 
