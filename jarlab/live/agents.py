@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, Literal, get_args
 
 from jarlab import paging
 from jarlab.errors import Cancelled, InvalidParams, JarlabError
-from jarlab.live import replay, service
+from jarlab.live import replay
 from jarlab.ops import Caller, Effect
 from jarlab.ops.registry import find
 from jarlab.paging import Data
@@ -118,7 +118,9 @@ class Agents:
                     call.cancel.set()
         self._announce()
 
-    def _serve(self, request: Data, connection: object, cancel: threading.Event) -> Any:
+    def _serve(
+        self, request: Data, connection: object, cancel: threading.Event, answer: Callable[[Data], Any]
+    ) -> Any:
         """Answer an agent's request if the mode allows it, and record it either way."""
         caller, started = Caller.from_json(request["caller"]), time.monotonic()
         tool, arguments = request.get("tool") or request["resource"], request.get("arguments", {})
@@ -134,7 +136,7 @@ class Agents:
             if refusal:
                 raise refusal
             self._announce()
-            result = service.answer(request)
+            result = answer(request)
             call.seconds = time.monotonic() - started
             _note_result(call, result)
         except JarlabError as raised:

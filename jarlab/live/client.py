@@ -7,14 +7,14 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable
-from contextlib import closing, suppress
+from contextlib import ExitStack, closing, suppress
 from typing import Any
 
 from jarlab import progress
-from jarlab.errors import JarlabError, Timeout, error_from_json
+from jarlab.errors import Cancelled, JarlabError, Timeout, error_from_json, error_to_json
 from jarlab.live import wire
 from jarlab.live.records import Record
-from jarlab.paging import Data
+from jarlab.paging import DEFAULT_CHARS, Data, compact
 
 _CANCEL_SECONDS = 30
 
@@ -53,6 +53,37 @@ class Kernel:
         if "error" in reply:
             raise error_from_json(reply["error"])
         return reply["result"]
+
+    def oversee(self, request: Data, run: Callable[[], Data | str]) -> Data | str:
+        """Run a call in this process, if the kernel's mode allows it, and have the kernel record it."""
+        waiting = self._patience(None)
+        with ExitStack() as unless_reused:
+            try:
+                channel = unless_reused.enter_context(closing(self._channel(waiting)))
+                channel.send({"id": os.urandom(8).hex(), **request, "elsewhere": True})
+                reply = channel.receive(waiting)
+            except OSError:
+                # The mode has ended with its kernel. The next call that needs a workspace says so.
+                return run()
+
+            def finish(outcome: Data | None) -> None:
+                with suppress(OSError, Cancelled):
+                    if outcome:
+                        channel.send(outcome)
+                        channel.receive(waiting)
+                    self._idle.append(channel)
+                    unless_reused.pop_all()
+
+            if "error" in reply:
+                finish(None)
+                raise error_from_json(reply["error"])
+            try:
+                result = run()
+            except JarlabError as error:
+                finish({"error": error_to_json(error)})
+                raise
+            finish({"result": (result if isinstance(result, str) else compact(result))[:DEFAULT_CHARS]})
+            return result
 
     def close(self) -> None:
         with suppress(IndexError):

@@ -12,11 +12,12 @@ import warnings
 from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from jarlab import progress
-from jarlab.errors import JarlabError, error_to_json
+from jarlab.errors import Cancelled, JarlabError, error_from_json, error_to_json
 from jarlab.live import service, wire
 from jarlab.live.agents import agents
 from jarlab.live.records import Record
@@ -166,7 +167,8 @@ class Listener:
 
 def _result(request: Data, channel: wire.Channel, cancel: threading.Event) -> Any:
     if "tool" in request or "resource" in request:
-        return agents._serve(request, channel, cancel)
+        answer = partial(_outcome_elsewhere, channel) if request.get("elsewhere") else service.answer
+        return agents._serve(request, channel, cancel, answer)
     if "claim" in request:
         return {"cell": notebook.claim(request["claim"], request["notebook"])}
     if "restrict" in request:
@@ -175,6 +177,18 @@ def _result(request: Data, channel: wire.Channel, cancel: threading.Event) -> An
     return (
         {"workspaces": held, "agents": agents.connected, "mode": agents.mode} if "status" in request else held
     )
+
+
+def _outcome_elsewhere(channel: wire.Channel, _request: Data) -> Any:
+    """Let the server run the call, and hear how that went."""
+    try:
+        channel.send({"allowed": True})
+        outcome = channel.receive()
+    except OSError:
+        raise Cancelled("The agent left before the call had ended.") from None
+    if "error" in outcome:
+        raise error_from_json(outcome["error"])
+    return outcome["result"]
 
 
 def _kernel_id() -> str:

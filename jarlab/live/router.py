@@ -67,6 +67,8 @@ class Router:
         if _is_about_a_workspace(operation, arguments):
             named = _named_workspace(operation, arguments)
             holder = (named and self._holder_of(named)) or self._choose()
+        elif kernel := self._overseer():
+            return kernel.oversee(request, lambda: self._here.ask(request))
         result: Data | str = self._ask(holder, request, report)
         if tool == "switch_workspace" or (tool == "open_jar" and self._home is None):
             self._home = holder
@@ -126,6 +128,15 @@ class Router:
                 "Call jarlab.open in that notebook. `jarlab doctor` lists the kernels that share.",
             )
         return self._here
+
+    def _overseer(self) -> Kernel | None:
+        """The kernel that this agent has joined or would join. Asking does not join it."""
+        if self._home is self._here and workspaces.held_here():
+            return None
+        if isinstance(self._home, Kernel):
+            return self._home
+        found = self.survey()
+        return next((each.kernel for each in sorted(found, key=lambda each: each.workspaces == [])), None)
 
     def _ask(self, holder: Holder, request: Data, report: progress.Report | None = None) -> Any:
         try:

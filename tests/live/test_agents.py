@@ -38,7 +38,7 @@ def kernel(running):
 
 @pytest.fixture(scope="module")
 def agent(lab, running):
-    return lab.agent("--enable", "run_python", cwd=lab.cwd / "elsewhere", roots=[lab.cwd])
+    return lab.agent("--enable", "run_python,files,list_versions", cwd=lab.cwd / "elsewhere", roots=[lab.cwd])
 
 
 def value(kernel, expression):
@@ -126,6 +126,24 @@ def test_a_pause_holds_for_everything_and_for_a_new_agent_until_it_is_lifted(lab
 
     kernel.run("jarlab.agents.mode = 'edit'")
     assert agent.call("comment", symbol="Book", text="mine")["editId"] == 1
+
+
+def test_the_mode_and_the_feed_cover_tools_that_run_in_the_server(lab, kernel, agent):
+    note = {"path": str(lab.cwd / "note.txt"), "content": "mine"}
+    kernel.run("jarlab.agents.mode = 'paused'")
+    assert agent.error("list_versions").code == "AGENT_PAUSED"
+    kernel.run("jarlab.agents.mode = 'read-only'")
+    assert agent.call("list_versions")["versions"] == []
+    assert agent.error("write_file", **note).code == "READ_ONLY"
+    assert agent.error("read_text_file", path=note["path"]).code == "FILE_NOT_FOUND"
+    kernel.run("jarlab.agents.mode = 'edit'")
+    agent.call("write_file", **note)
+
+    assert (lab.cwd / "note.txt").read_text() == "mine"
+    statuses = value(kernel, "list(jarlab.agents.calls.status[-5:])")
+    assert statuses == ["refused", "done", "refused", "failed", "done"]
+    assert "note.txt" in last(kernel, "outcome")
+    assert "test-agent" in value(kernel, "jarlab.agents.connected")
 
 
 def test_a_pause_stops_a_call_under_way(kernel, agent):
