@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import difflib
 from typing import TYPE_CHECKING
 
 from jarlab.code import Code
+from jarlab.formats.diffs import line_diff
 from jarlab.formats.text import split_lines
 from jarlab.sources.decompiler import decompile
 from jarlab.sources.dex_classes import is_dex
@@ -56,5 +56,5 @@ def diff_with_text(snapshot: Snapshot, class_name: str, text: str) -> Code:
 
 
 def _unified(old: str, new: str, old_name: str, new_name: str) -> Code:
-    lines = difflib.unified_diff(split_lines(old), split_lines(new), old_name, new_name, lineterm="")
+    lines = line_diff(split_lines(old), split_lines(new), old_name, new_name)
     return escaped(Code("".join(f"{line}\n" for line in lines), "diff", "diff"))

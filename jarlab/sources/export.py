@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING, NamedTuple
 
-from jarlab import atomic, progress
+from jarlab import progress
 from jarlab.code import Code
 from jarlab.errors import JarlabError, NotAllowed, WriteFailed
 from jarlab.jvm.runtime import JavaNotFound
@@ -17,6 +16,7 @@ from jarlab.sources.decompiler.base import Decompiled, Decompiler
 from jarlab.sources.decompiler.choice import choose
 from jarlab.sources.decompiler.layout import with_comments, with_static_blocks
 from jarlab.sources.decompiler.mending import mended
+from jarlab.sources.export_folder import BANNER, Folder, Unit
 from jarlab.sources.filenames import FileNames
 from jarlab.sources.listing import disassemble
 from jarlab.sources.splicing import comment
@@ -25,8 +25,6 @@ from jarlab.symbols import Symbol
 if TYPE_CHECKING:
     from jarlab.index.snapshot import Snapshot
 
-_BANNER = "// Exported by jarlab"
-
 
 class Failure(NamedTuple):
     """A class, method or entry that has no Java in the export."""
@@ -34,17 +32,6 @@ class Failure(NamedTuple):
     symbol: str
     code: str
     message: str
-
-
-class Unit(NamedTuple):
-    """The text of one file."""
-
-    root: str
-    path: PurePosixPath
-    """Relative, and safe on every platform."""
-    banner: str
-    """Comment lines that say where the text came from."""
-    code: Code
 
 
 class Export(NamedTuple):
@@ -98,31 +85,6 @@ def decompile_all(
     # An entry that the scan could not read has no class name to go by.
     unread = [Failure(*problem) for _, problem in snapshot.facts.faults] if classes is None else []
     return sorted(exporter.failures + unread)
-
-
-class Folder:
-    def __init__(self, directory: Path, *, overwrite: bool = False) -> None:
-        try:
-            directory.mkdir(parents=True, exist_ok=True)
-        except (OSError, ValueError) as error:
-            reason = getattr(error, "strerror", None) or error
-            raise WriteFailed(
-                f"Could not make the directory {directory}: {reason}.", "Name another."
-            ) from error
-        self.directory, self._overwrite = directory.resolve(), overwrite
-        self.files: dict[str, Path] = {}
-
-    def write(self, unit: Unit) -> None:
-        path = self.directory / unit.path
-        if not Path(os.path.realpath(path.parent)).is_relative_to(self.directory):
-            raise NotAllowed(f"{path.parent} is a link that leads out of {self.directory}.")
-        if not self._overwrite and os.path.lexists(path) and not _exported_before(path):
-            raise WriteFailed(
-                f"{path} exists and does not come from an export, so it was kept.",
-                "Export to another directory, or pass overwrite.",
-            )
-        atomic.write_bytes(path, f"{unit.banner}{unit.code.rstrip()}\n".encode(), durable=False)
-        self.files[unit.root] = path
 
 
 def _every_class(snapshot: Snapshot) -> list[str]:
@@ -189,7 +151,7 @@ class _Exporter:
     def _write_text(self, root: str, text: Decompiled, earlier: JarlabError | None) -> None:
         code = with_comments(with_static_blocks(text.code), self._comments) if self._comments else text.code
         notices = comment("\n".join([*([earlier.message] if earlier else []), *code.notices]))
-        self._write(root, f"{_BANNER}, decompiled by {code.origin}.\n{notices}", code)
+        self._write(root, f"{BANNER}, decompiled by {code.origin}.\n{notices}", code)
         self._left_out.update(text.left_out)
         reason = "No decompiler could read all of this; its bytecode stands in a comment."
         self.failures += (Failure(method, "ENGINE_FAILED", reason) for method in text.failed)
@@ -203,7 +165,7 @@ class _Exporter:
         else:
             self._write(
                 root,
-                f"{_BANNER} as bytecode.\n{comment(error.message)}",
+                f"{BANNER} as bytecode.\n{comment(error.message)}",
                 Code(comment(listing), origin="bytecode"),
             )
 
@@ -213,13 +175,3 @@ class _Exporter:
         except (WriteFailed, NotAllowed) as error:
             self.failures.append(Failure(root, error.code, str(error)))
         self._task.advance()
-
-
-def _exported_before(path: Path) -> bool:
-    if not os.path.isfile(path):
-        return False
-    try:
-        with path.open("rb") as file:
-            return file.read(len(_BANNER)) == _BANNER.encode()
-    except OSError:
-        return False

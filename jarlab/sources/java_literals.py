@@ -5,6 +5,8 @@ from __future__ import annotations
 import math
 import struct
 
+from jarlab.formats.java_escapes import unicode_escape
+
 _ESCAPES = {"\b": r"\b", "\t": r"\t", "\n": r"\n", "\f": r"\f", "\r": r"\r"}
 # Python calls these printable, but they draw nothing: obfuscators build names from them.
 _BLANKS = frozenset("\u034f\u115f\u1160\u2800\u3164\uffa0" + "".join(map(chr, range(0xFE00, 0xFE10))))
@@ -43,7 +45,4 @@ def _rounds_to(candidate: float, single: float) -> bool:
 
 
 def _escape(char: str) -> str:
-    if char in _ESCAPES:
-        return _ESCAPES[char]
-    units = char.encode("utf-16-be", "surrogatepass")
-    return "\\u" + units.hex(" ", 2).replace(" ", "\\u")
+    return _ESCAPES.get(char) or unicode_escape(char)

@@ -13,7 +13,8 @@ from jarlab.errors import InvalidParams
 from jarlab.index.classpath import ClassPath
 from jarlab.index.snapshot import Snapshot
 from jarlab.progress import Task
-from jarlab.sources.export import Folder, Unit, decompile_all, export_source
+from jarlab.sources.export import decompile_all, export_source
+from jarlab.sources.export_folder import Folder, Unit
 from jarlab.sources.search.store import Store, check_label
 from jarlab.sources.search.writing import Mention, Writer
 from jarlab.versions.building import Description, build, describe, problem_records

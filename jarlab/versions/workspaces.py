@@ -15,7 +15,8 @@ from jarlab.sources.decompiler.choice import choose
 from jarlab.sources.decompiler.dex.app import App
 from jarlab.sources.decompiler.nests import find_bytes
 from jarlab.sources.dex_classes import is_dex
-from jarlab.sources.export import Unit, decompile_all
+from jarlab.sources.export import decompile_all
+from jarlab.sources.export_folder import Unit
 from jarlab.sources.search.generation import Generation
 from jarlab.sources.search.store import Store, is_active
 from jarlab.sources.search.writing import Mention, Writer

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import os
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
-from itertools import takewhile
+from collections import Counter
+from collections.abc import Iterator
 from typing import Any
 
 from jarlab.analysis.jars import identity
+from jarlab.analysis.jars.package_trees import common_package, grouped
 from jarlab.analysis.jars.wording import clipped, counted, entry_path, safe_lines, some
 from jarlab.formats.binary import size_in_words
 from jarlab.formats.classfile import java_release
@@ -180,9 +180,9 @@ def _classes(classes: list[Row]) -> Iterator[str]:
     if largest := _largest(public)[:8]:
         yield f"Largest public classes: {some((simple_name(row['name']) for row in largest), 8)}"
     packages = Counter(row["package"] or "" for row in classes)
-    root = _common_package(packages) if len(packages) > 1 else ""
+    root = common_package(packages) if len(packages) > 1 else ""
     yield f"Packages: {len(packages):,}{root and f' under {clipped(root)}'}, with their numbers of classes"
-    groups = _grouped(packages)
+    groups = grouped(packages, _MOST_PACKAGES)
     largest_groups = dict(groups.most_common(_MOST_PACKAGES))
     for name, count in sorted(largest_groups.items()):
         yield f"  {clipped(name.removeprefix(root), 100) or ('(itself)' if root else '(default)')} {count:,}"
@@ -190,37 +190,8 @@ def _classes(classes: list[Row]) -> Iterator[str]:
         yield f"  (others) {len(classes) - sum(largest_groups.values()):,}"
 
 
-def _common_package(packages: Iterable[str]) -> str:
-    levels = zip(*(name.split(".") for name in packages), strict=False)
-    return ".".join(level[0] for level in takewhile(lambda level: len(set(level)) == 1, levels))
-
-
 def _largest(classes: list[Row]) -> list[Row]:
     return sorted((row for row in classes if "$" not in row["name"]), key=lambda row: -(row["size"] or 0))
-
-
-def _grouped(packages: Counter[str]) -> Counter[str]:
-    """Packages, and `parent.*` for whole trees. The largest trees are opened as far as there is room."""
-
-    def size(tree: list[str]) -> int:
-        return sum(packages[name] for name in tree)
-
-    closed: list[list[str]] = []
-    pending = [list(packages)]
-    while pending:
-        tree = pending.pop()
-        root = _common_package(tree)
-        branches = defaultdict(list)
-        for name in tree:
-            branches[name[len(root) :].lstrip(".").partition(".")[0]].append(name)
-        # Neither `com.*` nor one line for everything would say anything.
-        is_vague = root in ("com", "org", "net", "io") or len(tree) == len(packages)
-        if len(branches) > 1 and (is_vague or len(closed) + len(pending) + len(branches) <= _MOST_PACKAGES):
-            pending += branches.values()
-            pending.sort(key=size)
-        else:
-            closed.append(tree)
-    return Counter({_common_package(tree) + ".*" * (len(tree) > 1): size(tree) for tree in closed})
 
 
 def _resources(snapshot: Snapshot, resources: list[Location]) -> Iterator[str]:

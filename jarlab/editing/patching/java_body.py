@@ -67,12 +67,11 @@ def _parameter_names(descriptor: str, flags: int, old: Method | None, used: set[
 
 
 def _without_header(text: str) -> tuple[str, list[str] | None]:
-    import tree_sitter_java
-    from tree_sitter import Language, Parser
+    from jarlab.formats.java_syntax import parse
 
     opening = b"class C {"
     source = opening + text.encode("utf-8", "surrogatepass") + b"\n}"
-    root = Parser(Language(tree_sitter_java.language())).parse(source).root_node
+    root = parse(source)
     holder = root.children[0].child_by_field_name("body")
     members = [one for one in holder.named_children if "comment" not in one.type] if holder else []
     if len(members) != 1 or members[0].type not in _DECLARATIONS:

@@ -9,6 +9,7 @@ from jarlab.editing.patching.constants import Constant
 from jarlab.editing.patching.errors import PatchRefused, refused
 from jarlab.formats.classfile.pool import HANDLE_KINDS
 from jarlab.formats.descriptors import is_field_descriptor, is_method_descriptor
+from jarlab.formats.java_escapes import unescaped
 
 _QUOTED = r'"(?:[^"\\\n]|\\.)*"'
 _PLAIN = r'(?:(?!//)[^\s"{}%s])+'
@@ -22,8 +23,6 @@ _NUMBER = re.compile(
     r"(?:NaN\((?P<bits>0x[\da-f]{8,16})\)|(?P<whole>-?(?:0[xX][\da-fA-F]+|\d+))(?![\d.eE])"
     r"|(?P<real>NaN|-?Infinity|-?\d+\.?\d*(?:[eE][-+]?\d+)?))(?P<suffix>[LlFfDd]?)(?![\w.])"
 )
-_ESCAPE = re.compile(r"\\(u[\da-fA-F]{4}|[0-3]?[0-7]{1,2}|.)")
-_ESCAPES = dict(zip("btnfrs\"'\\", "\b\t\n\f\r \"'\\", strict=True))
 _DEEPEST = 101
 
 
@@ -162,16 +161,10 @@ class Tokens:
         return self._unquoted(token) if token.startswith('"') else token
 
     def _unquoted(self, token: str) -> str:
-        def character(escape: re.Match[str]) -> str:
-            code = escape[1]
-            if len(code) > 1 or code in "01234567":
-                return chr(int(code[1:], 16) if code[0] == "u" else int(code, 8))
-            if code not in _ESCAPES:
-                raise self.fail(f"\\{code} is not an escape")
-            return _ESCAPES[code]
-
-        text = _ESCAPE.sub(character, token[1:-1])
-        return text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "surrogatepass")
+        try:
+            return unescaped(token[1:-1])
+        except ValueError as error:
+            raise self.fail(str(error)) from None
 
 
 def is_member_name(name: str, method: bool) -> bool:

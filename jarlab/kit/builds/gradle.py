@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from pathlib import Path
 
+from jarlab.formats.properties import properties
 from jarlab.kit.builds.catalogs import read_catalog
 from jarlab.kit.builds.gradle_project import Project
 from jarlab.kit.builds.model import Module
 from jarlab.kit.builds.poms import Poms
 from jarlab.kit.builds.scripts import Script, Statement, everywhere
-from jarlab.kit.projects.configuration import read_settings
 from jarlab.kit.projects.findings import Finding
 from jarlab.kit.projects.markup import Malformed
 from jarlab.kit.projects.tree import Tree, readable
@@ -39,9 +39,8 @@ class GradleBuild:
             )
             module = Module("gradle", folder, file, Coordinates("", name, ""))
             project = projects[name] = Project(module, catalog, list(folders), projects.get(":"))
-            if properties := readable(folder / "gradle.properties"):
-                found = read_settings(read_text(properties), properties.name)
-                project.variables |= {each.key: each.value for each in found}
+            if found := readable(folder / "gradle.properties"):
+                project.variables |= {key: value for key, value, _ in properties(read_text(found))}
             above = [each for each in sorted(folders) if f"{name}:".startswith(f"{each.rstrip(':')}:")]
             given = [inner for each in above for inner in _given_to(name, scripts[each], name == each)]
             project.read([*given, *scripts[name]])

@@ -124,22 +124,22 @@ def _draft(source: JavaSource, declaration: Declaration) -> Edit:
     """Worded from the names, for a person to improve."""
     tags = [f"param <{name}> the type of {name}" for name in declaration.type_variables]
     if declaration.node.type != "compact_constructor_declaration":
-        tags += [f"param {each.name} the {_words(each.name)}" for each in declaration.parameters]
+        tags += [f"param {each.name} the {names.in_words(each.name)}" for each in declaration.parameters]
     field = returned_field(declaration) if declaration.kind == "method" else None
     if declaration.kind == "method" and declaration.type != "void":
-        tags.append(f"return the {_words(field or 'result')}")
+        tags.append(f"return the {names.in_words(field or 'result')}")
     reasons: dict[str, list[str]] = {name: [] for name in declaration.throws}
     for guard in [] if declaration.is_type else behaviour(declaration).guards:
         reason = f"{{@code {guard.parameter}}} is {guard.word.lower().replace('zero', 'out of range')}"
         reasons.setdefault(guard.exception, []).append(reason)
     tags += [f"throws {name} if {' or '.join(why) or 'it fails'}" for name, why in reasons.items()]
-    summary = f"Returns the {_words(field)}." if field else f"{_words(declaration.name).capitalize()}."
+    summary = (
+        f"Returns the {names.in_words(field)}."
+        if field
+        else f"{names.in_words(declaration.name).capitalize()}."
+    )
     if declaration.kind == "constructor":
         summary = f"Creates an instance of {{@code {declaration.name}}}."
     comment = TEMPLATES.render("javadoc", summary=summary, tags=tags)
     at = declaration.node.start_byte
     return Edit(at, at, comment.replace("\n", "\n" + source.indent_at(declaration.node)))
-
-
-def _words(name: str) -> str:
-    return names.snake(name).replace("_", " ").strip() or name

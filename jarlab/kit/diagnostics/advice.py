@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
+from jarlab.formats.diffs import patch
 from jarlab.kit.builds.model import Dependency, Module
 from jarlab.kit.diagnostics.diagnosis import Change
-from jarlab.kit.files.comparing import unified_diff
 from jarlab.kit.projects.markup import Document, leaf, nested
 
 
@@ -42,7 +42,7 @@ def diffs(changes: list[Change]) -> list[dict[str, str]]:
             own, key=lambda each: -each.dependency.element.start if each.dependency.element else 0
         ):
             new = _changed(new, old, change)
-        rows.append({"file": old.name, "diff": unified_diff(old.text, new.text, old.name, old.name)})
+        rows.append({"file": old.name, "diff": patch(old.text, new.text, old.name, old.name)})
     return rows
 
 

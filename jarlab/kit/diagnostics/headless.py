@@ -6,11 +6,11 @@ import re
 from typing import NamedTuple
 
 from jarlab.errors import InvalidParams, Unsupported
+from jarlab.formats.diffs import patch
 from jarlab.kit.builds.loading import Build
 from jarlab.kit.builds.model import Dependency, Module, release_number
 from jarlab.kit.builds.scripts import Script, everywhere
 from jarlab.kit.diagnostics.advice import dependency_lines
-from jarlab.kit.files.comparing import unified_diff
 from jarlab.kit.generating.files import Generated, write
 from jarlab.kit.projects.findings import Finding
 from jarlab.kit.projects.markup import Document, Element, leaf, nested
@@ -36,7 +36,7 @@ class Fix(NamedTuple):
 
     def row(self) -> dict[str, object]:
         name = self.module.file
-        return {**self.finding.row(), "diff": unified_diff(self.old, self.new, name, name)}
+        return {**self.finding.row(), "diff": patch(self.old, self.new, name, name)}
 
 
 def javafx_modules(build: Build) -> list[Module]:

@@ -1,13 +1,12 @@
-"""Unified diffs that `patch` accepts."""
+"""How two files differ."""
 
 from __future__ import annotations
 
-import difflib
 from pathlib import Path
 
 from jarlab.formats import text
+from jarlab.formats.diffs import patch
 from jarlab.kit.walking import read_bytes
-from jarlab.paging import lines_of
 
 
 def compare(old: Path, new: Path, context: int) -> str:
@@ -22,11 +21,4 @@ def compare(old: Path, new: Path, context: int) -> str:
         return f"The text is the same. The files differ in {how} ({before.encoding}, {after.encoding}).\n"
     if text.unix_lines(before.content) == text.unix_lines(after.content):
         return "The files differ only in their line ends.\n"
-    return unified_diff(before.content, after.content, str(old), str(new), context)
-
-
-def unified_diff(old: str, new: str, old_name: str, new_name: str, context: int = 3) -> str:
-    lines = difflib.unified_diff(lines_of(old), lines_of(new), old_name, new_name, n=context)
-    return "".join(
-        line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n" for line in lines
-    )
+    return patch(before.content, after.content, str(old), str(new), context)

@@ -64,6 +64,10 @@ def kebab(name: str) -> str:
     return snake(name).replace("_", "-")
 
 
+def in_words(name: str) -> str:
+    return snake(name).replace("_", " ").strip() or name
+
+
 def pascal(name: str) -> str:
     """`my-shop` and `my_shop` give `MyShop`."""
     return "".join(map(upper_first, re.split(r"[\W_]+", name)))

@@ -11,6 +11,7 @@ from tree_sitter import Node
 from jarlab import sandbox
 from jarlab.errors import JarlabError
 from jarlab.formats.syntax_trees import children, field_text, line_of, text_of, walk
+from jarlab.formats.text import split_lines
 from jarlab.kit.javascript import express
 from jarlab.kit.javascript.modules import Module, Project, function_name, imports
 from jarlab.kit.javascript.syntax import FUNCTIONS, has_word, parameters
@@ -28,7 +29,7 @@ def inventory(path: Path | None, code: str | None) -> Rows:
     for name, module in project.modules.items():
         sources = sorted({source for source, _ in imports(module)})
         used.update({_package(source) for source in sources if not source.startswith((".", "/"))})
-        row: Data = {"file": name, "lines": len(module.text.splitlines()), "imports": sources}
+        row: Data = {"file": name, "lines": len(split_lines(module.text)), "imports": sources}
         row["exports"] = sorted(module.exports)
         try:
             row["manualWork"] = dict(Counter(each["reason"] for each in manual_work(module)).most_common())

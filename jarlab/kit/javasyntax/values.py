@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import re
+import textwrap
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from tree_sitter import Node
 
+from jarlab.formats.java_escapes import unescaped
 from jarlab.formats.syntax_trees import ancestors, arguments, children, field_text, text_of, walk
+from jarlab.formats.text import unix_lines
 from jarlab.kit.javasyntax.source import JavaSource
 
 _DECLARING = ("variable_declarator", "formal_parameter", "resource", "enhanced_for_statement")
@@ -33,7 +36,6 @@ _SAME_TEXT = (
     "toLowerCase",
     "toUpperCase",
 )
-_ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "s": " "}
 _MOST_STEPS = 2000
 
 Part = str | Node
@@ -202,6 +204,10 @@ def erased(written: str) -> str:
 
 
 def string_value(literal: Node) -> str:
-    text = text_of(literal)
-    inside = text[3:-3] if text.startswith('"""') else text[1:-1]
-    return re.sub(r"\\([^u0-7])", lambda found: _ESCAPES.get(found[1], found[1]), inside)
+    text = unix_lines(text_of(literal))
+    # A text block starts on its second line, and loses its margin.
+    inside = textwrap.dedent(text[:-3].partition("\n")[2]) if text.startswith('"""') else text[1:-1]
+    try:
+        return unescaped(inside).encode(errors="replace").decode()
+    except ValueError:
+        return inside

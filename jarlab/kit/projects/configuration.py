@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from jarlab.formats.properties import properties
 from jarlab.formats.text import split_lines
 from jarlab.kit.projects.findings import Place
 from jarlab.kit.projects.markup import Malformed
@@ -14,8 +16,6 @@ from jarlab.kit.secrets import MASK, is_secret_name, masked
 
 SUFFIXES = (".properties", ".yml", ".yaml")
 
-_PAIR = re.compile(r"((?:\\.|[^\s=:\\])*)\s*[=:]?\s*(.*)", re.DOTALL)
-_ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|(.))")
 _PROFILE_KEYS = ("spring.config.activate.on-profile", "spring.profiles")
 # Aliases can multiply a small file without bound.
 _MOST_NODES = 100_000
@@ -63,28 +63,12 @@ def read_settings(text: str, name: str) -> Iterator[Setting]:
 
 
 def _properties(text: str, name: str) -> list[list[Setting]]:
-    documents: list[list[Setting]] = [[]]
-    lines = enumerate(split_lines(text), 1)
-    for number, written in lines:
-        line = written.lstrip()
-        if written in ("#---", "!---"):
-            documents.append([])
-        elif line and line[0] not in "#!":
-            while (len(line) - len(line.rstrip("\\"))) % 2:
-                line = line[:-1] + next(lines, (0, ""))[1].lstrip()
-            pair = _PAIR.match(line)
-            assert pair
-            documents[-1].append(Setting(_unescaped(pair[1]), _unescaped(pair[2]), name, number))
+    # Spring starts another document at each of these comments.
+    breaks = [number for number, line in enumerate(split_lines(text), 1) if line in ("#---", "!---")]
+    documents: list[list[Setting]] = [[] for _ in range(len(breaks) + 1)]
+    for key, value, line in properties(text):
+        documents[bisect(breaks, line)].append(Setting(key, value, name, line))
     return documents
-
-
-def _unescaped(text: str) -> str:
-    def plain(found: re.Match[str]) -> str:
-        return (
-            chr(int(found[1], 16)) if found[1] else {"n": "\n", "t": "\t", "r": "\r"}.get(found[2], found[2])
-        )
-
-    return _ESCAPE.sub(plain, text).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
 def _yaml(text: str, name: str) -> list[list[Setting]]:
@@ -106,9 +90,14 @@ def _yaml(text: str, name: str) -> list[list[Setting]]:
             if (visited := visited + 1) > _MOST_NODES or key.count(".") + key.count("[") > 100:
                 raise Malformed(Place(name, line, key), "its aliases expand too far")
             if isinstance(node, yaml.MappingNode):
-                for word, inner in reversed(node.value):
-                    longer = key if word.value == "<<" else f"{key}.{word.value}".lstrip(".")
-                    pending.append((longer, word.start_mark.line + 1, inner))
+                # What is merged in gives way to the mapping's own keys, wherever it stands.
+                pairs = sorted(node.value, key=lambda pair: pair[0].value != "<<")
+                for word, inner in reversed(pairs):
+                    if word.value != "<<":
+                        pending.append((f"{key}.{word.value}".lstrip("."), word.start_mark.line + 1, inner))
+                    else:
+                        merged = inner.value if isinstance(inner, yaml.SequenceNode) else [inner]
+                        pending += [(key, word.start_mark.line + 1, each) for each in merged]
             elif isinstance(node, yaml.SequenceNode):
                 items = [
                     (f"{key}[{at}]", item.start_mark.line + 1, item) for at, item in enumerate(node.value)

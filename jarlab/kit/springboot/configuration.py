@@ -7,10 +7,10 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from jarlab.errors import InvalidParams
-from jarlab.kit.generating.escaping import flattened, properties_document, yaml_document
 from jarlab.kit.generating.files import Generated
 from jarlab.kit.springboot.build import H2, Dependency
 from jarlab.kit.springboot.project import RESOURCES, TEMPLATES, Project
+from jarlab.kit.springboot.settings_files import flattened, properties_document, yaml_document
 
 
 class _Database(NamedTuple):

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from jarlab.errors import InvalidParams
 from jarlab.kit.generating import names
 from jarlab.kit.generating.files import Generated, java_path
+from jarlab.kit.generating.members import OF_OBJECT
 from jarlab.kit.ui.stylesheets import TEMPLATES
 
 
@@ -43,8 +44,6 @@ _SPELLINGS = {
     "localdate": "date",
     "textarea": "multiline",
 }
-# JLS 8.10.1: no component of a record may have one of these names.
-_NOT_IN_RECORDS = ("clone", "finalize", "getClass", "hashCode", "notify", "notifyAll", "toString", "wait")
 
 
 class Field(NamedTuple):
@@ -80,7 +79,7 @@ def _field(given: str | dict[str, Any]) -> Field:
         names.identifier(str(about.get("name", "")).strip(), "field name"),
         about.get("options", []),
     )
-    if name in _NOT_IN_RECORDS:
+    if name in OF_OBJECT:  # JLS 8.10.1: no component of a record may have such a name.
         raise InvalidParams(
             f"The field name {name!r} is that of a method of every object.", "Choose another."
         )
@@ -91,7 +90,7 @@ def _field(given: str | dict[str, Any]) -> Field:
         raise InvalidParams(
             f"A list of options goes with the type choice, and {name} has only one of the two."
         )
-    label = str(about.get("label") or names.upper_first(names.snake(name).replace("_", " ")))
+    label = str(about.get("label") or names.upper_first(names.in_words(name)))
     return Field(name, kind, label, about.get("required") is True, [*map(str, options)])
 
 
@@ -99,7 +98,7 @@ def screen(
     template: str, kind: str, name: str, package: str, fields: list[Field], title: str | None
 ) -> list[Generated]:
     """`template` is `html`, `fxml` or `component`."""
-    title = title or names.upper_first(names.snake(name).replace("_", " "))
+    title = title or names.upper_first(names.in_words(name))
     if names.type_name(name) == "Values" or name in {each.kind.control.partition("<")[0] for each in fields}:
         raise InvalidParams(f"The generated code needs the name {name} for itself.", "Choose another.")
     values = {

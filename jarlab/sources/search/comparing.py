@@ -2,15 +2,12 @@
 
 from __future__ import annotations
 
-import difflib
-import re
 from typing import NamedTuple
 
 from jarlab.errors import MemberNotFound
+from jarlab.formats.diffs import line_diff
 from jarlab.sources.search.generation import Generation
 from jarlab.sources.search.reading import Excerpt, Overload, find_method, read_method
-
-_HUNK = re.compile(r"@@ -(\d+)(\S*) \+(\d+)(\S*) @@")
 
 
 class Comparison(NamedTuple):
@@ -36,12 +33,6 @@ def compare_method(
                 "search_symbol lists the overloads that it has.",
             ) from None
     first, second = read_method(old, before), read_method(new, after)
-
-    def renumbered(hunk: re.Match[str]) -> str:
-        return f"@@ -{int(hunk[1]) + first.first - 1}{hunk[2]} +{int(hunk[3]) + second.first - 1}{hunk[4]} @@"
-
     before_name, after_name = (f"{one.about['version']}/{one.about['path']}" for one in (first, second))
-    lines = difflib.unified_diff(first.lines, second.lines, before_name, after_name, lineterm="")
-    return Comparison(
-        first, second, [_HUNK.sub(renumbered, line) if line[0] == "@" else line for line in lines]
-    )
+    diff = line_diff(first.lines, second.lines, before_name, after_name, (first.first, second.first))
+    return Comparison(first, second, diff)

@@ -10,6 +10,7 @@ from jarlab.code import Code
 from jarlab.formats.declarations import ClassValue, Primitive
 from jarlab.formats.dex import DexFile, MemberRef, MethodHandle
 from jarlab.formats.dex.values import CallSite, Encoded, EncodedAnnotation, EncodedArray, EnumRef, MethodType
+from jarlab.formats.java_escapes import unicode_escape
 from jarlab.sources.code_writer import CodeWriter
 from jarlab.sources.dex_classes import class_id, symbol_of
 from jarlab.sources.java_literals import decimal, visible
@@ -122,7 +123,4 @@ def _primitive(number: Primitive) -> str:
 
 
 def _escape(match: re.Match[str]) -> str:
-    char = match[0]
-    return _ESCAPES.get(char) or "\\u" + char.encode("utf-16-be", "surrogatepass").hex(" ", 2).replace(
-        " ", "\\u"
-    )
+    return _ESCAPES.get(match[0]) or unicode_escape(match[0])

@@ -52,6 +52,7 @@ BODIES = {
         "/** Doc. */\n@Deprecated Object probe(final long n, String... s) { return s + n; }",
         "x2",
     ),
+    "annotated varargs": ("Object probe(long n, String @Nullable ... s) { return s + n; }", "x2"),
     "a comment at the end": ("return\n  label; // as it came", "x"),
 }
 

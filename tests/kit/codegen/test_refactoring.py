@@ -3,7 +3,7 @@
 import pytest
 
 from jarlab import JarlabError, kit
-from tests.support.programs import java, javac
+from tests.support.programs import java, javac, require, run
 from tests.support.tools import call
 
 PROGRAM = """\
@@ -172,3 +172,13 @@ def test_supertypes_are_read_from_the_source_tree_and_the_jdk(tmp_path):
 def test_bad_arguments_name_the_cause(arguments, message):
     with pytest.raises(JarlabError, match=message):
         kit.refactor_code(**{"code": PROGRAM} | arguments)
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_patch_applies_the_diff(tmp_path, newline):
+    text, file = f"class A {{{newline}  private int a;{newline}}}", tmp_path / "A.java"
+    file.write_bytes(text.encode())
+    diff = kit.refactor_code("rename", file, old_name="a", new_name="b")["diff"]
+    (tmp_path / "change").write_bytes(diff.encode())
+    run(require("patch", "patch"), "--binary", "--fuzz=0", "-p0", "-i", "change", cwd=tmp_path)
+    assert file.read_bytes() == text.replace("int a", "int b").encode()

@@ -374,3 +374,19 @@ def test_a_control_needs_the_import_of_its_own_package(package, count):
     assert [each["rule"] for each in kit.analyze_ui_layout(code=fxml)["findings"]] == [
         "missing-import"
     ] * count
+
+
+@pytest.mark.parametrize("literal", [r'"\u004dD5"', r'"\115D5"', '"""\r\n    MD\\\r\n    5"""'])
+def test_a_literal_counts_by_its_value(literal):
+    code = f"class A {{ Object a = java.security.MessageDigest.getInstance({literal}); }}"
+    plain = kit.check_security(code=code.replace(literal, '"MD5"'))
+    assert reported(kit.check_security(code=code)) == reported(plain) != []
+
+
+@pytest.mark.parametrize("merged", ["*a", "[*a, *b]"])
+def test_yaml_keys_come_before_what_is_merged_in(tmp_path, merged):
+    text = f"a: &a {{port: 1, address: x}}\nb: &b {{address: y}}\nserver:\n  port: 2\n  <<: {merged}\n"
+    project(tmp_path, {"application.yml": text, "A.java": "import org.springframework.*; class A {}"})
+    rows = kit.analyze_springboot_project(tmp_path)["configuration"]
+    found = {each["key"]: each["value"] for each in rows if each["key"].startswith("server")}
+    assert found == {"server.port": "2", "server.address": "x"}

@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import difflib
 import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from jarlab.errors import InvalidParams, Unsupported
+from jarlab.formats.diffs import patch
 from jarlab.formats.syntax_trees import line_of, text_of, walk
-from jarlab.formats.text import split_lines
 from jarlab.kit.codegen.given import source_of
 from jarlab.kit.codegen.refactoring import renaming, tidying
 from jarlab.kit.generating.files import Generated, write
@@ -61,9 +60,8 @@ def run(refactoring: str, path: Path | None, code: str | None, request: Request,
     if path is not None and apply and changed:
         write([Generated(path.name, text, source.encoded(text), "replace")], path.parent, overwrite=True)
     name = path.name if path else "code"
-    diff = difflib.unified_diff(split_lines(source.text), split_lines(text), name, name, lineterm="")
     facts: dict[str, Any] = {"changed": changed, "written": apply and changed}
-    facts["diff"] = "".join(f"{line}\n" for line in diff)
+    facts["diff"] = patch(source.text, text, name, name)
     return Rows({}, facts if path else facts | {"code": text})
 
 
