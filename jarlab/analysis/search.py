@@ -14,6 +14,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from jarlab.analysis.patterns import compile_query
+from jarlab.editing.former import FormerNames
 from jarlab.editing.snapshot import EditedSnapshot
 from jarlab.errors import InvalidParams
 from jarlab.formats.mutf8 import shown
@@ -123,7 +124,7 @@ class _Searcher:
         former, found = snapshot.former, {}
         classes = [(Symbol(old), Symbol(new)) for old, new in former.classes.items()]
         by_id = self._is_qualified()
-        for pairs in (classes, [] if self._is_whole_class else former.members):
+        for pairs in (classes, [] if self._is_whole_class else self._former_members(former)):
             texts = [old.name if old.name and not by_id else old.id for old, _ in pairs]
             fits = self._test(pa.array(texts, _TEXT), self.name).to_pylist()
             for old, new in compress(pairs, fits):
@@ -137,6 +138,14 @@ class _Searcher:
             "archive": [place and place.archive.label for place in places],
         }
         return pa.table({name: pa.array(values, _TEXT) for name, values in columns.items()})
+
+    def _former_members(self, former: FormerNames) -> list[tuple[Symbol, Symbol]]:
+        """Sieved by name, since a mapping file renames too many to spell each one's ids."""
+        word = self.name
+        if self._is_qualified():
+            word = "" if self.regex else re.split(r"[(:]", word)[0].rpartition(".")[2]
+        fits = self._test(pa.array(former.member_names, _TEXT), word).to_pylist()
+        return former.members_once_called(set(compress(former.member_names, fits)))
 
     def _classes(self, table: str, column: str) -> pa.Table:
         """`La/B;` has both its ends, so it does not find `a.Bc`."""

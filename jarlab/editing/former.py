@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from functools import cached_property
 
 from jarlab.editing.change import Change
@@ -35,25 +35,32 @@ class FormerNames:
             yield original._replace(name=name)
 
     def bearers(self, name: str) -> list[Symbol]:
-        renames = (pair for step in self._steps for pair in step.members.items())
-        found = dict.fromkeys(member for member, new in renames if name in (member.name, new))
-        return [self._names.declared(member) for member in found if self._exists(member)]
+        return self._bearers_of({name})
 
     @cached_property
-    def members(self) -> list[tuple[Symbol, Symbol]]:
-        """Each spelling with a name that a member gave up, and the member as it is now."""
-        renamed = dict.fromkeys(member for step in self._steps for member in step.members)
-        present = [self._names.declared(one) for one in renamed if self._exists(one)]
+    def member_names(self) -> list[str]:
+        """Those that the renamed members have borne, now or before."""
+        renames = (pair for step in self._steps for pair in step.members.items())
+        return list({name: None for member, new in renames for name in (member.name, new) if name})
+
+    def members_once_called(self, names: Container[str]) -> list[tuple[Symbol, Symbol]]:
+        """Each spelling in which a member gave up one of the names, and the member as it is now."""
         return [
             (old, now)
-            for now in present
+            for now in self._bearers_of(names)
             for old in dict.fromkeys(self.spellings(now))
-            if old.name != now.name
+            if old.name != now.name and old.name in names
         ]
 
     def updated(self, written: str) -> str:
         name, mark, descriptor = written.partition("(" if "(" in written else ":")
         return name + mark + Names(self.classes, {}).descriptor(descriptor)
 
-    def _exists(self, original: Symbol) -> bool:
-        return declares(self._names.declare(original.owner), original)
+    def _bearers_of(self, names: Container[str]) -> list[Symbol]:
+        renames = (pair for step in self._steps for pair in step.members.items())
+        found = dict.fromkeys(member for member, new in renames if member.name in names or new in names)
+        return [
+            self._names.declared(member)
+            for member in found
+            if declares(self._names.declare(member.owner), member)
+        ]
