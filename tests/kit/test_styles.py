@@ -286,3 +286,8 @@ def test_bad_screens(name, field, complaint):
 def test_a_tokens_number_keeps_its_digits():
     made = kit.design_tokens({"top": 2147483647, "ratio": 1.6180339})["files"][0]["content"]
     assert made == ":root {\n    --top: 2147483647;\n    --ratio: 1.6180339;\n}\n"
+
+
+def test_a_token_without_a_value_is_named():
+    with pytest.raises(JarlabError, match=r"font\.size: The value null"):
+        kit.design_tokens({"font": {"size": None}})

@@ -20,8 +20,10 @@ _CONTINUES = (",", "=", "+", ".", ":")
 class Script:
     def __init__(self, text: str, name: str) -> None:
         self.text, self.name = text, name
+        # A lone carriage return ends a comment too. The length stays.
+        code = re.sub(r"\r(?!\n)", "\n", text)
         self.statements = self.split(
-            tokenize(text if name.endswith(".kts") else _GROOVY.sub(_as_kotlin, text))
+            tokenize(code if name.endswith(".kts") else _GROOVY.sub(_as_kotlin, code))
         )
 
     def split(self, tokens: list[Token]) -> list[Statement]:

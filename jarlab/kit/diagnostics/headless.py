@@ -141,6 +141,6 @@ def _in_script(script: Script, settings: dict[str, str], monocle: Dependency | N
     added = ["", f"{tests}.configureEach {{", *lines, "}"] if lines else []
     if monocle:
         added += ["", "dependencies {", f'    testRuntimeOnly("{monocle.coordinates}")', "}"]
-    newline = "\r\n" if "\r\n" in script.text else "\n"
-    ended = script.text if script.text.endswith("\n") or not added else script.text + newline
+    newline = SavedText(script.text).newline
+    ended = script.text if script.text.endswith(("\n", "\r")) or not added else script.text + newline
     return ended + "".join(line + newline for line in added)

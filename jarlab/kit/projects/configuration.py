@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from jarlab.formats.properties import properties
-from jarlab.formats.text import split_lines
+from jarlab.formats.text import split_lines, unix_lines
 from jarlab.kit.projects.findings import Place
 from jarlab.kit.projects.markup import Malformed
 from jarlab.kit.projects.tree import Tree
@@ -75,7 +75,7 @@ def _yaml(text: str, name: str) -> list[list[Setting]]:
     import yaml
 
     # Maven fills in @name@ before Spring reads the file. As it stands, it is not YAML.
-    text = re.sub(r"(?m)(?<=[:-] )@[\w.-]+@(?=\s*$)", r'"\g<0>"', text)
+    text = re.sub(r"(?m)(?<=[:-] )@[\w.-]+@(?=[ \t]*$|[ \t]+#)", r'"\g<0>"', unix_lines(text))
     try:
         roots = list(yaml.compose_all(text, yaml.SafeLoader))
     except (yaml.YAMLError, RecursionError) as error:

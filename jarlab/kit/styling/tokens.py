@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
@@ -80,7 +81,7 @@ def variables(tree: Data) -> dict[str, str]:
     try:
         found = list(_flattened(tree, "", None))
         names = {token.path: _name(token.path) for token in found}
-        values = {names[token.path]: _checked(token, _css(token.value, token.kind, names)) for token in found}
+        values = {names[token.path]: _checked(token, names) for token in found}
     except RecursionError:
         raise InvalidParams("The tokens are nested too deeply.") from None
     if not found:
@@ -149,11 +150,15 @@ def _css(value: Any, kind: str | None, names: dict[str, str]) -> str:
             return " ".join(
                 "inset" if name == "inset" else _css(value[name], None, names) for name in present
             )
-    raise InvalidParams(f"The token value {str(value)[:80]} has no form in CSS.")
+    raise InvalidParams(f"The value {json.dumps(value)[:80]} has no form in CSS.")
 
 
-def _checked(token: Token, value: str) -> str:
+def _checked(token: Token, names: dict[str, str]) -> str:
     """A value must end where its declaration does."""
+    try:
+        value = _css(token.value, token.kind, names)
+    except InvalidParams as error:
+        raise InvalidParams(f"In the token {token.path}: {error.message}", error.suggestion) from None
     nodes = parsed(f"{value};end")
     is_closed = len(split(nodes, ";")) == 2 and nodes[-1].type == "ident" and nodes[-1].value == "end"
     if (

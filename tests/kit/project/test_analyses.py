@@ -390,3 +390,18 @@ def test_yaml_keys_come_before_what_is_merged_in(tmp_path, merged):
     rows = kit.analyze_springboot_project(tmp_path)["configuration"]
     found = {each["key"]: each["value"] for each in rows if each["key"].startswith("server")}
     assert found == {"server.port": "2", "server.address": "x"}
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("script", ["build.gradle", "build.gradle.kts"])
+def test_builds_and_settings_with_any_line_end(tmp_path, newline, script):
+    files = {
+        script: '// Shop\ndependencies {\n  api("org.springframework.boot:spring-boot-starter-web:3")\n}\n',
+        "application.yml": "name: @project.name@ # From Maven\nversion: @project.version@\nport: 1\n",
+        "A.java": "import org.springframework.*; class A {}",
+    }
+    found = kit.analyze_springboot_project(
+        project(tmp_path, {name: text.replace("\n", newline) for name, text in files.items()})
+    )
+    assert found["starters"] == ["web"]
+    assert [each["value"] for each in found["configuration"]] == ["@project.name@", "@project.version@", "1"]
