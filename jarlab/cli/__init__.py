@@ -18,10 +18,11 @@ _OWN_COMMANDS = {
     "doctor": "Report the scanner in use, Java and the kernels found.",
     "entry-points": "List where execution starts: main methods, routes, components.",
     "findings": "List risky calls and embedded secrets, and whether they can be reached.",
+    "linkage": "List what fails to link on a class path, and classes that it holds twice.",
     "mcp": "Serve the tools to an agent over stdio.",
     "setup": "Fetch the engines and the embedding model now, for use offline.",
 }
-_TABLE_COMMANDS = ("entry_points", "findings")
+_TABLE_COMMANDS = ("entry_points", "findings", "linkage")
 
 
 def main(arguments: list[str] | None = None) -> int:

@@ -12,15 +12,13 @@ from jarlab.analysis.compare import summary
 from jarlab.analysis.compare.comparison import Comparison
 from jarlab.analysis.compare.inputs import open_side
 from jarlab.cli import output
+from jarlab.cli.output import BROKEN
 from jarlab.formats.collector import collector_paused
 from jarlab.paging import Data
 from jarlab.sandbox import Sandbox, confined
 
 if TYPE_CHECKING:
     from jarlab.analysis.compare.impact import Row
-
-BROKEN = 3
-"""Not 1, so that a script can tell a breaking change from an archive that could not be read."""
 
 
 def diff(arguments: list[str]) -> int:

@@ -12,6 +12,9 @@ from typing import Any
 from jarlab.errors import JarlabError, error_to_json
 from jarlab.paging import Data, compact
 
+BROKEN = 3
+"""Not 1, so that a script can tell what `--fail-on` names from an archive that could not be read."""
+
 # Controls that a terminal obeys, and the marks that reorder text. Tab and line ends are kept.
 _UNSAFE = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]|\r(?!\n)")
 _PAGING = ("hasMore", "nextOffset", "truncated", "next")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 
+from jarlab.cli.output import BROKEN
 from jarlab.cli.tools import add_opening_options, run_tool_with
 from jarlab.ops.registry import find
 
@@ -11,6 +12,7 @@ from jarlab.ops.registry import find
 _SHOWN = {
     "findings": "severity, rule, reachable, member, line, value",
     "entry_points": "kind, verb, path, method, reason",
+    "linkage": "problem, symbol, coalesce(member, owner) as used_in, line, archive, detail",
 }
 
 
@@ -23,6 +25,18 @@ def show_table(table: str, about: str, arguments: list[str]) -> int:
     parser.add_argument("workspace", metavar="ARCHIVE", help="what to open; @ for the notebook's workspace")
     add_opening_options(parser)
     parser.add_argument("--json", action="store_true", help="print every column, as JSON")
+    if table == "linkage":
+        from jarlab.analysis.compare.loading import ERRORS
+
+        about = f"exit with {BROKEN} if a row has this problem; error is any but duplicate_class; repeatable"
+        choices = ["error", *(one for one in ERRORS if one != "lost_supertype"), "duplicate_class"]
+        parser.add_argument("--fail-on", action="append", choices=choices, help=about)
     options = vars(parser.parse_args(arguments))
+    fatal = set(options.pop("fail_on", None) or ())
     sql = f"select {'*' if options['json'] else _SHOWN[table]} from {table}"
-    return run_tool_with(find("query"), {**options, "sql": sql})
+    result = run_tool_with(find("query"), {**options, "sql": sql})
+    if not fatal or isinstance(result, str):
+        return 0
+    column = result["columns"].index("problem")
+    problems = {row[column] for row in result["rows"]}
+    return BROKEN if problems & fatal or ("error" in fatal and problems - {"duplicate_class"}) else 0

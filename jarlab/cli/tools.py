@@ -27,16 +27,16 @@ _PAGING_HELP = {
 
 
 def run_tool(operation: Operation, words: list[str]) -> int:
-    return run_tool_with(operation, vars(parser_for(operation).parse_intermixed_args(words)))
-
-
-def run_tool_with(operation: Operation, options: Data) -> int:
-    as_json = options.pop("json")
-    output.show(
-        _run(operation, {name: value for name, value in options.items() if value is not None}),
-        as_json=as_json,
-    )
+    run_tool_with(operation, vars(parser_for(operation).parse_intermixed_args(words)))
     return 0
+
+
+def run_tool_with(operation: Operation, options: Data) -> Data | str:
+    """Print the result, and give it."""
+    as_json = options.pop("json")
+    result = _run(operation, {name: value for name, value in options.items() if value is not None})
+    output.show(result, as_json=as_json)
+    return result
 
 
 def parser_for(operation: Operation) -> argparse.ArgumentParser:

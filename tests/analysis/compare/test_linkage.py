@@ -1,6 +1,9 @@
+import json
+
 import pytest
 
 import jarlab
+from jarlab.cli import main
 from tests.support.downloads import COMMONS_LANG, artifact
 from tests.support.programs import java
 
@@ -82,6 +85,19 @@ def test_a_shadowed_version_is_named(jars):
     assert details.keys() == DEPLOYED.keys() and set(rows.archive) == {"lib-2.jar"}
     assert details["lib.Api"].startswith("differs") and details["lib.Left"].startswith("identical")
     assert method == "not in lib-1.jar, which shadows lib-2.jar, where it is"
+
+
+def test_the_command_lists_the_errors_and_fails_on_request(jars, capsys):
+    app, deployed, right = map(str, jars)
+    assert main(["linkage", app, "--libs", deployed]) == 0
+    assert "missing_method lib.Api.method()V app.Use0.run()V" in " ".join(capsys.readouterr().out.split())
+    assert main(["linkage", app, "--libs", deployed, "--fail-on", "missing_field", "--json"]) == 3
+    assert "error" in json.loads(capsys.readouterr().out)["columns"]
+
+    assert main(["linkage", app, "--libs", deployed, "--fail-on", "error"]) == 3
+    assert main(["linkage", app, "--libs", right, "--fail-on", "error"]) == 0
+    assert main(["linkage", right, "--libs", deployed, "--fail-on", "error"]) == 0
+    assert main(["linkage", right, "--libs", deployed, "--fail-on", "duplicate_class"]) == 3
 
 
 def test_sound_class_paths_have_no_rows(jars):
