@@ -42,16 +42,17 @@ def caveats(
         yield "There is a path if classes that no reached code creates have instances: try algorithm cha."
     reached = found.onward(sources)
     sites = call_sites(snapshot)
-    callers = [site.method for site in sites.at(sites.of(*targets)) if site.method not in targets]
+    uses = sites.at(sites.of(*targets))
+    callers = [site.method for site in uses if site.method not in targets]
     if callers and not any(caller in reached for caller in dict.fromkeys(callers)):
         yield f"Only code that is not reached calls the target: {_some([one.id for one in callers])}."
-    elif not callers and not paths and not any(types.is_own(one.owner) for one in targets):
-        yield "No instruction in the listed classes calls the target."
+    elif not callers and not paths:
+        yield f"No instruction in the listed classes calls the target{', except its own' if uses else ''}."
     if unknown := unresolved(snapshot, reached):
         counts = ", ".join(
             f"{count:,} {kind}" for kind, count in Counter(one.kind for one in unknown).items()
         )
-        examples = _some([one.site.method.id for one in unknown])
+        examples = _some([f"{one.site.method.owner}.{one.site.method.name}" for one in unknown])
         yield (
             f"Reached code has calls that could not be followed ({counts}), in {examples}. "
             "See the table unresolved_calls."
@@ -67,7 +68,12 @@ def caveats(
     )
     absent |= {links.names[one] for one in np.unique(above[links.is_missing[above]]).tolist()}
     if absent:
-        yield f"Reached code needs missing classes: {_some(sorted(absent))}. Open their libraries too."
+        advice = (
+            "If the archive bundles all its libraries, these are optional ones."
+            if any(archive.parent for archive in snapshot.archives)
+            else "Open their libraries too."
+        )
+        yield f"Reached code needs missing classes: {_some(sorted(absent))}. {advice}"
     if snapshot.classpath.libs:
         yield "Code in libs is not followed. Open those archives with the application to follow it."
     if notice := platform_notice(snapshot):

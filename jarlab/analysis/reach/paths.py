@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import heapq
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import count, pairwise
 from typing import NamedTuple
 
@@ -30,15 +31,23 @@ class Step(NamedTuple):
 
 
 class PathFinder:
-    def __init__(self, graph: CallGraph, targets: list[int]) -> None:
+    def __init__(self, graph: CallGraph, targets: list[int], starts: Sequence[int] = ()) -> None:
+        """A path enters one of `starts` only by an instruction: the container's way to a route is no news."""
         self._graph = graph
+        self._is_start = np.zeros(len(graph.reached), np.bool_)
+        self._is_start[list(starts)] = True
         self._onward: dict[int, list[tuple[int, int]]] = {}
         self._distance = np.full(len(graph.reached), _FAR, np.int32)
         self._leads_on, seen = np.zeros(graph.groups, np.bool_), np.zeros(len(graph.reached), np.bool_)
         methods, distance = np.array(targets, np.int32), 0
         while len(methods := take_new(seen, methods)):
             self._distance[methods] = distance
-            groups = take_new(self._leads_on, graph.groups_running.gather(methods))
+            is_start = self._is_start[methods]
+            groups = graph.groups_running.gather(methods[~is_start])
+            if is_start.any():
+                entering = graph.groups_running.gather(methods[is_start])
+                groups = np.concatenate([groups, entering[self._has_instruction[entering]]])
+            groups = take_new(self._leads_on, groups)
             methods, distance = graph.callers_of_group.gather(groups), distance + 1
 
     def paths(self, sources: list[int]) -> Iterator[list[int]]:
@@ -68,15 +77,24 @@ class PathFinder:
                 idle += length > nearest[0][0]
                 offer([*path, method], self._choices(method), 0)
 
+    @cached_property
+    def _has_instruction(self) -> Flags:
+        """For each group."""
+        found, sites = np.zeros(self._graph.groups, np.bool_), self._graph.sites
+        found[sites.group[sites.offset >= 0]] = True
+        return found
+
     def _choices(self, method: int) -> list[tuple[int, int]]:
         """The callees that lead on, with their distances. Among equals, the surest edge comes first."""
         if method not in self._onward:
             graph = self._graph
-            groups = graph.sites.group[graph.sites_of_method.one(method)]
-            groups = groups[self._leads_on[groups]]
+            sites = graph.sites_of_method.one(method)
+            sites = sites[self._leads_on[graph.sites.group[sites]]]
+            groups = graph.sites.group[sites]
             at, rows = expand(graph.bounds, groups, "The callees")
             callees = graph.targets.method[rows]
-            distances = self._distance[callees]
+            is_barred = self._is_start[callees] & (graph.sites.offset[sites[at]] < 0)
+            distances = np.where(is_barred, _FAR, self._distance[callees])
             order = np.lexsort((_doubt(graph, groups[at]), distances))
             order = order[distances[order] < _FAR]
             pairs = zip(distances[order].tolist(), callees[order].tolist(), strict=True)

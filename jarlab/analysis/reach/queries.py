@@ -54,7 +54,7 @@ class Reach:
     ) -> list[list[Step]]:
         """Without `sources`, from the roots, or else from what runs to give those their receivers."""
         graph = self.graph
-        finder = PathFinder(graph, graph.numbers(targets))
+        finder = PathFinder(graph, graph.numbers(targets), graph.roots if sources is None else ())
         for starts in [graph.roots, list(graph.prepared)] if sources is None else [graph.numbers(sources)]:
             if found := list(islice(finder.paths(starts), limit)):
                 return [steps(graph, path, self._first_via.get(path[0], "root")) for path in found]

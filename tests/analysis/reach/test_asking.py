@@ -18,7 +18,8 @@ SOURCES = {
         }
         static void unused() throws Exception { Runtime.getRuntime().exec("ls"); } }""",
     "Kinds.java": """package app; class Kinds {
-        static class Class { static void forName(String s) {} static void own(String s) {} } }""",
+        static class Class { static void forName(String s) {} static void own(String s) {}
+            static void later() {} static Runnable task() { return Class::later; } } }""",
     "Cipher.java": "package tls; enum Cipher {}",
 }
 
@@ -73,6 +74,9 @@ def test_no_path_names_the_dead_callers(ws):
     uncalled = call("find_paths", target="Runtime.halt", workspaceId=ws.id)["caveats"]
     assert uncalled[0] == "No instruction in the listed classes calls the target."
     assert uncalled[0] not in caveats
+    assert call("find_paths", target="App.unused", workspaceId=ws.id)["caveats"][0] == uncalled[0]
+    by_reference = call("find_paths", target="Kinds.Class.later", workspaceId=ws.id)["caveats"]
+    assert by_reference[0].startswith("Only code that is not reached calls")
 
 
 def test_a_terminal_shows_a_step_on_each_line(jar, capsys):

@@ -82,6 +82,11 @@ def test_an_event_reaches_its_listeners_only(web):
     assert [short(path[-1]) for path in web.paths("Orders.place", "Jobs")] == ["Jobs.placed"]
 
 
+def test_a_path_from_a_route_is_not_told_again_from_main(web):
+    assert [[*map(short, path)] for path in web.paths(None, "Orders.place")] == [["Orders.place"]]
+    assert short(web.paths("App.main", "Orders.place")[0][0]) == "App.main"
+
+
 def test_a_broken_descriptor_is_a_problem(war, tmp_path):
     ws = jarlab.open(make_jar(tmp_path / "a.war", war | {"WEB-INF/web.xml": WEB_XML[:100]}))
     assert "WEB-INF/web.xml" in set(ws.problems.entry)
