@@ -46,9 +46,12 @@ def resolve(snapshot: Snapshot, text: str, *, referenced: bool = False) -> Symbo
 
 def pick(snapshot: Snapshot, text: str, found: Sequence[Symbol]) -> Symbol:
     """The one that `text` means, of those that it fits."""
-    # A bridge only stands in for the method beside it.
-    written = [symbol for symbol in found if not _is_bridge(snapshot, symbol)]
-    return _only(text, written or found)
+    return _only(text, without_bridges(snapshot, found))
+
+
+def without_bridges(snapshot: Snapshot, found: Sequence[Symbol]) -> Sequence[Symbol]:
+    """A bridge only stands in for the method beside it, so it stays only where there is nothing else."""
+    return [symbol for symbol in found if not _is_bridge(snapshot, symbol)] or found
 
 
 def resolve_all(snapshot: Snapshot, text: str, *, referenced: bool = False) -> list[Symbol]:

@@ -34,7 +34,7 @@ def compare_versions(
         show: all adds private code. Default: api; with client, those that hit it; with match, all.
         match: Pair classes and members by their code, for obfuscated builds.
         libs: Archives that hold missing supertypes, or maven.
-        symbol: Give the diff of this class's or member's source instead.
+        symbol: Give the diff of this class's or method's source instead, with every overload.
     """
     from jarlab.analysis.compare.summary import RANKS, counts
 
@@ -52,12 +52,16 @@ def compare_versions(
 
         uses, doubts = impact(comparison, _side(caller, client, []))
         notices += doubts
-        lists["impact"] = [_brief(one, "owner", "offset") for one in uses]
         facts["failingUses"] = len(uses)
         hit = {(one["symbol"], one["change"]) for one in uses}
         changes = (
             changes if show else [one for one in comparison.changes if (one.symbol.id, one.change) in hit]
         )
+        told = {(one.symbol.id, one.detail) for one in changes}
+        lists["impact"] = [
+            _brief(one, "owner", "offset", *(["detail"] if (one["symbol"], one["detail"]) in told else []))
+            for one in uses
+        ]
     hidden = ("owner", "kind", "public", *([] if match else ["new_symbol"]))
     lists["changes"] = [_brief(one.cells(), *hidden) for one in changes]
     return Rows(lists, facts | ({"notices": notices} if notices else {}), limit)

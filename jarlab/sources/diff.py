@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from jarlab.code import Code
@@ -34,19 +35,22 @@ def diff_classes(old: Snapshot, old_name: str, new: Snapshot, new_name: str) -> 
     return with_notices(diff, *notices)
 
 
-def diff_symbol(old: Snapshot, new: Snapshot, symbol: Symbol) -> Code:
-    """Of a class or member in two builds. One of them may lack it."""
+def diff_symbols(old: Snapshot, new: Snapshot, symbols: Sequence[Symbol]) -> Code:
+    """Of a class or of members in two builds, either of which may lack any. Several are each named."""
 
-    def text(snapshot: Snapshot) -> Code:
+    def text(snapshot: Snapshot, symbol: Symbol) -> Code:
         declared = snapshot.declaration(symbol.owner)
         if declared is None or (symbol.name and symbol[1:] not in declared.methods | declared.fields):
             return Code("")
         return decompile(snapshot, symbol)
 
-    before, after = text(old), text(new)
-    diff = _unified(before, after, old.name, new.name)
+    diff, notices = "", list[str]()
+    for symbol in symbols:
+        before, after = text(old, symbol), text(new, symbol)
+        diff += _unified(before, after, old.name, f"{new.name} {symbol.id}" if symbols[1:] else new.name)
+        notices += [*before.notices, *after.notices]
     same = [] if diff else ["No differences in the decompiled text."]
-    return with_notices(diff, *before.notices, *after.notices, *same)
+    return with_notices(Code(diff, "diff", "diff"), *notices, *same)
 
 
 def diff_with_text(snapshot: Snapshot, class_name: str, text: str) -> Code:

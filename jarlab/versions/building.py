@@ -19,7 +19,7 @@ Description = dict[str, Any]
 _SECONDS_FOR_VECTORS = 3
 _OTHER_WAY = {
     True: ("class", "index_sources takes a folder or a jar of source."),
-    False: ("source", "decompile_classes takes compiled code."),
+    False: ("source", "Add :sources to Maven coordinates, or give compiled code to decompile_classes."),
 }
 
 

@@ -109,6 +109,8 @@ def test_an_overload_is_compared_with_itself_wherever_it_has_moved(tmp_path):
     sources.index_sources("2.0", edited_acme(tmp_path / "new", added, ("isFree", "isIdle")))
     assert sources.compare_method_source("1.0", "2.0", "Client", "send", overload_index=0) == ""
     assert "of 2.0" in refusal(sources.compare_method_source, "1.0", "2.0", "Pool", "isFree").message
+    added_later = refusal(sources.compare_method_source, "1.0", "2.0", "Pool", "isIdle")
+    assert "of 1.0" in added_later.message and "Only 2.0 has it" in added_later.suggestion
 
 
 def test_an_overload_that_is_gone_is_not_compared_with_its_sibling(tmp_path):

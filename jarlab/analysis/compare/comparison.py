@@ -59,21 +59,27 @@ class Comparison:
         return self._structure.recompiled
 
     def source(self, text: str) -> Code:
-        """A unified diff of a class or member, named as in `symbol` or else as the new build has it."""
+        """A unified diff of a class, or of each overload: named as in `symbol`, or as in the new build."""
         from jarlab.editing.snapshot import edited
-        from jarlab.index.resolver import resolve
-        from jarlab.sources.diff import diff_symbol
+        from jarlab.index.resolver import pick, resolve_all, without_bridges
+        from jarlab.sources.diff import diff_symbols
 
+        found: list[Symbol] = []
         for snapshot in (self.old, self.aligned):
             try:
-                found = resolve(snapshot, text)
-                break
+                fitting = without_bridges(snapshot, resolve_all(snapshot, text))
             except JarlabError as error:
                 if error.code not in ("CLASS_NOT_FOUND", "MEMBER_NOT_FOUND"):
                     raise
-        else:
-            found = edited(self.aligned).names.symbol(edited(self.new).original(resolve(self.new, text)))
-        return diff_symbol(self.old, self.aligned, found)
+                continue
+            if not found and len({one.owner for one in fitting}) > 1:
+                fitting = [pick(snapshot, text, fitting)]
+            # The new build may have more overloads, but its namesakes in other classes were not meant.
+            found += [one for one in fitting if not found or one.owner == found[0].owner]
+        if not found:
+            own = pick(self.new, text, resolve_all(self.new, text))
+            found = [edited(self.aligned).names.symbol(edited(self.new).original(own))]
+        return diff_symbols(self.old, self.aligned, list(dict.fromkeys(found)))
 
     @cached_property
     def notices(self) -> list[str]:

@@ -83,7 +83,8 @@ def impact(comparison: Comparison, client: Snapshot) -> Impact:
             symbol.id,
             change_name,
             ERRORS.get(fault.problem),
-            fault.detail,
+            fault.detail
+            or next((one.detail for one in causes.get(symbol, ()) if one.change == change_name), ""),
             user.owner,
             *place,
             archive,
@@ -91,9 +92,11 @@ def impact(comparison: Comparison, client: Snapshot) -> Impact:
         rows.append(dict(zip(COLUMNS, cells, strict=True)))
     notices = []
     if mended := {key[:2] for key in known} - {key[:2] for key in found}:
+        # Code that supports both builds has a branch for each, and one of them never links.
+        users = sorted({str(user) for user, _ in mended})
         notices.append(
-            f"{client.name} fails in {len(mended):,} place{'s' * (len(mended) > 1)} with the old build "
-            "and not with the new one. Are the two swapped?"
+            f"{client.name} fails in {len(mended):,} place{'s' * (len(mended) > 1)} with the old build and "
+            f"not with the new one, as in {users[0]}. It may support both, unless the two are swapped."
         )
     elif not rows and library.isdisjoint(uses.classes):
         notices.append(f"No code of {client.name} uses {comparison.old.name}. Is it the right client?")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Hashable, Iterator
 from functools import cached_property
 
@@ -27,6 +28,8 @@ from jarlab.formats.signatures import TypeVariable
 
 Judgement = tuple[Member | None, Member | None, Finding]
 """About an old member, a new one, or both."""
+
+_SUCCESSORS = 2
 
 
 def abstract_methods(build: Build, name: str) -> set[tuple[str, int]]:
@@ -179,7 +182,7 @@ class MemberRules:
             yield from ((old, same, finding) for finding in self._compiled(old, same))
             return
         # Only the descriptor is gone. A call may compile against another member of the name.
-        verdict = self._gone(old, binary=False)
+        verdict = self._gone(old, binary=False)._replace(detail=self._successors(old, others))
         for other in [members[key]] if key in members else others:
             findings = list(self._compiled(old, other))
             if not findings:
@@ -190,6 +193,13 @@ class MemberRules:
             if not any(one.source for one in findings):
                 verdict = findings[0]._replace(change="removed")
         yield old, None, verdict
+
+    def _successors(self, old: Member, others: list[Member]) -> str:
+        """Whoever mends a call looks for these next: the members of the name that are most like it."""
+        usable = [one for one in others if self._reach(one)]
+        usable.sort(key=lambda one: _unlikeness(old, one))
+        named = " and ".join(f"{one.symbol.name}{_after_name(one)}" for one in usable[:_SUCCESSORS])
+        return named and f"the new build has {named}"
 
     def _compiled(self, old: Member, new: Member) -> Iterator[Finding]:
         shapes = self._old.shape(old), self._new.shape(new)
@@ -268,6 +278,14 @@ class MemberRules:
             # A missing supertype may have demanded the method all along.
             missing = self._old.build.linker.missing(self._old.cls.name)
             yield Finding("added", "subtypes must implement it", False, None if missing else True, missing)
+
+
+def _unlikeness(old: Member, new: Member) -> tuple[int, int]:
+    """How many of the old parameters' types it lacks, and how many it adds."""
+    had, has = (
+        Counter(split_method(one.symbol.descriptor)[0] if one.is_method else ()) for one in (old, new)
+    )
+    return (had - has).total(), (has - had).total()
 
 
 def _after_name(member: Member) -> str:

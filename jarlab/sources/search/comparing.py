@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from typing import NamedTuple
 
-from jarlab.errors import MemberNotFound
+from jarlab.errors import Ambiguous, ClassNotFound, MemberNotFound
 from jarlab.formats.diffs import line_diff
 from jarlab.sources.search.generation import Generation
 from jarlab.sources.search.reading import Excerpt, Overload, find_method, read_method
@@ -20,7 +21,13 @@ class Comparison(NamedTuple):
 def compare_method(
     old: Generation, new: Generation, owner: str, method: str, overload: Overload
 ) -> Comparison:
-    before = find_method(old, owner, method, overload)
+    try:
+        before = find_method(old, owner, method, overload)
+    except (ClassNotFound, MemberNotFound) as error:
+        if _has(new, owner, method, overload):
+            advice = f"Only {new.label} has it, so there is nothing to compare. get_method_source reads it."
+            raise type(error)(error.message, advice) from None
+        raise
     try:
         # A version may list the overloads in another order, or have more of them.
         after = find_method(new, owner, method, Overload(erasure=before.parameters))
@@ -36,3 +43,12 @@ def compare_method(
     before_name, after_name = (f"{one.about['version']}/{one.about['path']}" for one in (first, second))
     diff = line_diff(first.lines, second.lines, before_name, after_name, (first.first, second.first))
     return Comparison(first, second, diff)
+
+
+def _has(generation: Generation, owner: str, method: str, overload: Overload) -> bool:
+    try:
+        with suppress(Ambiguous):
+            find_method(generation, owner, method, overload)
+    except (ClassNotFound, MemberNotFound):
+        return False
+    return True

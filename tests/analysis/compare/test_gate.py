@@ -88,3 +88,23 @@ def test_what_kotlin_publishes_for_inline_functions_is_api(built):
 
     assert breaks["kotlin.internal.ProgressionUtilKt"] and breaks["kotlin.collections.CollectionsKt"]
     assert breaks["kotlin.Pair"] and not breaks["kotlin.collections.EmptyList"]
+
+
+def test_a_removed_overload_names_its_successor_and_a_name_compares_them_all(built):
+    text = """public class P {{
+        public static int read() {{ return {1}; }} public static void read(String s{0}) {{}} }}"""
+    old = built("narrow", {"lib.P": text.format("", 1)})
+    new = built("wide", {"lib.P": text.format(", int limit", 2)})
+    client = built("reader", {"app.R": 'class R { void m() { lib.P.read(""); } }'}, class_path=[old])
+    upgrade = jarlab.diff(old, new)
+
+    assert upgrade.impact(client).detail.item() == "the new build has read(Ljava/lang/String;I)V and read()I"
+    answer = call("compare_versions", old=str(old), new=str(new), client=str(client))
+    assert str(answer).count("the new build has") == 1
+    changed = {line[0] + line[1:].strip() for line in upgrade.source("P#read").splitlines()}
+    assert changed >= {
+        "-public static void read(String var0) {",
+        "+public static void read(String var0, int var1) {",
+        "-return 1;",
+        "+return 2;",
+    }
