@@ -39,6 +39,17 @@ def check_cancelled() -> None:
         raise Cancelled("The call was cancelled.")
 
 
+@contextmanager
+def holding(lock: threading.Lock | threading.RLock) -> Iterator[None]:
+    """As `with lock`, but the wait for it can be cancelled."""
+    while not lock.acquire(timeout=0.05):
+        check_cancelled()
+    try:
+        yield
+    finally:
+        lock.release()
+
+
 class Task:
     """A context manager around long work. Nothing shows unless it lasts over a second."""
 

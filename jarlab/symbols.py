@@ -2,7 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from typing import Literal, NamedTuple
+
+_TYPE = r"\[*(?:[BCDFIJSZ]|L[^;]+;)"
+_MEMBER = re.compile(rf"([^/;\[]+?)(?:(\((?:{_TYPE})*\)(?:V|{_TYPE}))|:({_TYPE}))")
 
 
 class Symbol(NamedTuple):
@@ -29,6 +33,13 @@ class Symbol(NamedTuple):
 
     def __str__(self) -> str:
         return self.id
+
+
+def parse_id(symbol_id: str) -> Symbol:
+    """Nothing is looked up: whatever is no member's id counts as a class."""
+    owner, _, tail = symbol_id.rpartition(".")
+    member = _MEMBER.fullmatch(tail) if owner else None
+    return Symbol(owner, member[1], member[2] or member[3]) if member else Symbol(symbol_id)
 
 
 def package_of(class_name: str) -> str:

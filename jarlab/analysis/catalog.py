@@ -79,7 +79,15 @@ def _problems(snapshot: Snapshot) -> pa.Table:
     return TABLES["problems"](snapshot)
 
 
-_ANDROID = "components permissions resources resource_refs signers native_libraries native_methods"
+ANDROID = (
+    "components",
+    "permissions",
+    "resources",
+    "resource_refs",
+    "signers",
+    "native_libraries",
+    "native_methods",
+)
 
 DERIVED: dict[str, Callable[[Snapshot], pa.Table]] = {
     "arguments": _arguments,
@@ -89,7 +97,7 @@ DERIVED: dict[str, Callable[[Snapshot], pa.Table]] = {
     "linkage": _linkage,
     "problems": _problems,
     "unresolved_calls": _unresolved_calls,
-    **{name: _android(name) for name in _ANDROID.split()},
+    **{name: _android(name) for name in ANDROID},
 }
 """Each must also work on a snapshot with no archives, which is how its columns are learnt."""
 

@@ -16,23 +16,11 @@ from jarlab.corpora.errors import ORDER
 from jarlab.corpora.filesystems import FileSystem, failing_as
 from jarlab.corpora.records import fingerprint
 from jarlab.errors import FileNotFound, InvalidParams
+from jarlab.formats.containers.detect import CODE_SUFFIXES
 from jarlab.index.opening import distinct_labels
 from jarlab.progress import Task
 
-SUFFIXES = (
-    ".jar",
-    ".war",
-    ".ear",
-    ".aar",
-    ".jmod",
-    ".zip",
-    ".apk",
-    ".aab",
-    ".xapk",
-    ".apks",
-    ".apkm",
-    ".dex",
-)
+SUFFIXES = (*CODE_SUFFIXES, ".zip", ".aab", ".xapk", ".apks", ".apkm", ".dex")
 PUBLISHED = "published"
 """The stamp of coordinates that no cache on this machine holds. A repository never changes a release."""
 

@@ -21,10 +21,8 @@ from jarlab.index import columns
 from jarlab.index.snapshot import Snapshot
 from jarlab.index.tables import TABLES
 
-_ANDROID = ("components", "permissions", "resources", "resource_refs", "signers")
-_NATIVE = ("native_libraries", "native_methods")
 # Reading the others can bring problems to light, so that table comes last.
-STORED = (*(name for name in TABLES if name != "problems"), *_ANDROID, *_NATIVE, "problems")
+STORED = (*(name for name in TABLES if name != "problems"), *catalog.ANDROID, "problems")
 """The tables that depend on nothing but the artifact. `edges`, for one, needs its libraries and a JDK."""
 
 

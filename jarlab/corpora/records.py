@@ -6,7 +6,6 @@ import hashlib
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import numpy as np
 import pyarrow as pa
 
 from jarlab import settings
@@ -15,8 +14,10 @@ from jarlab.corpora.manifest import Part
 from jarlab.corpora.store import Store
 from jarlab.index import columns
 
-_COUNTS = ("size", "classes", "problems")
-_NEVER_NULL = ("artifact", "path", "classes", "problems", "stamp")
+_LAYOUT = """
+    artifact path sha256? size:int? coordinates? group_id? artifact_id? version? classes:int problems:int
+    error? stamp
+"""
 _LIMITS = (
     settings.ENTRY_SIZE,
     settings.TOTAL_SIZE,
@@ -67,14 +68,7 @@ def limits() -> str:
 
 
 def as_table(records: Sequence[Record]) -> pa.Table:
-    built = {}
-    for position, name in enumerate(Record._fields):
-        values = [record[position] for record in records]
-        if name in _COUNTS:
-            built[name] = columns.integers(np.array([-1 if one is None else one for one in values], np.int64))
-        else:
-            built[name] = columns.texts(None if one is None else str(one) for one in values)
-    return columns.table(set(Record._fields) - set(_NEVER_NULL), **built)
+    return columns.from_rows(_LAYOUT, records)
 
 
 def write(store: Store, part: Part, records: Sequence[Record]) -> None:

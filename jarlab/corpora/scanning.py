@@ -130,12 +130,8 @@ def _scanned(one: Input) -> tuple[Record, Tables]:
 
 def _failed(record: Record, error: JarlabError) -> tuple[Record, Tables]:
     conditions = {BadArchive.code: "", Unsupported.code: "", LimitExceeded.code: records.limits()}
-    problem = columns.table(
-        entry=columns.texts([""]),
-        code=columns.texts([error.code]),
-        message=columns.texts([str(error)]),
-        archive=columns.texts([os.path.basename(record.path)]),
-    )
+    row = "", error.code, str(error), os.path.basename(record.path)
+    problem = columns.from_rows("entry code message archive", [row])
     record = record._replace(problems=1, error=error.code)
     return record.stamped(record.stamp, conditions.get(error.code, _AGAIN)), {"problems": problem}
 

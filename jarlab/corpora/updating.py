@@ -15,7 +15,7 @@ from jarlab.corpora.manifest import Part
 from jarlab.corpora.parts import Excerpt, Written
 from jarlab.corpora.store import Store
 from jarlab.errors import InvalidParams, JarlabError
-from jarlab.jvm.process import WorkerDied
+from jarlab.jvm.subprocesses import WorkerDied
 from jarlab.progress import Task
 
 _POLL_SECONDS = 0.1

@@ -2,24 +2,22 @@
 
 from __future__ import annotations
 
-import os
 import pickle
 import queue
-import subprocess
-import sys
 import tempfile
 import threading
 from collections.abc import Callable
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
-from contextlib import suppress
 from typing import Any
 
 from jarlab import settings
 from jarlab.errors import Cancelled, InvalidParams, JarlabError
 from jarlab.jvm import wire
-from jarlab.jvm.process import WorkerDied, apart_from_our_signals, child_environment, processors
-
-_LOG_TAIL = 600
+from jarlab.jvm.subprocesses import (
+    Subprocess,
+    WorkerDied,
+    processors,
+)
 
 
 class Workers:
@@ -56,7 +54,7 @@ class Workers:
     def close(self) -> None:
         self._is_closed = True
         for child in list(self._children):
-            child.kill()
+            child.stop()
         if isinstance(self._executor, ThreadPoolExecutor):
             self._executor.shutdown(cancel_futures=True)
         else:
@@ -70,7 +68,7 @@ class Workers:
             child = self._own.child = _Child()
             self._children.append(child)
         if self._is_closed:
-            child.kill()
+            child.stop()
         return child.run(task)
 
 
@@ -115,26 +113,14 @@ def result(future: Future[Any]) -> Any:
     return value
 
 
-class _Child:
+class _Child(Subprocess):
     """A plain subprocess: multiprocessing would run the user's script again, or fork a kernel's threads."""
 
     def __init__(self) -> None:
-        self._log = tempfile.TemporaryFile()  # noqa: SIM115
+        log = tempfile.TemporaryFile()  # noqa: SIM115
+        # There is a process for each core already.
+        super().__init__("jarlab.corpora.child", log, OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
         self._has_started = False
-        self._popen = subprocess.Popen(
-            [sys.executable, "-P", "-m", "jarlab.corpora.child", str(os.getpid())],
-            bufsize=0,
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=self._log,
-            # There is a process for each core already.
-            env=child_environment() | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"},
-            **apart_from_our_signals(),
-        )
-
-    @property
-    def alive(self) -> bool:
-        return self._popen.poll() is None
 
     def run(self, task: bytes) -> bytes:
         assert self._popen.stdin and self._popen.stdout
@@ -145,21 +131,12 @@ class _Child:
             wire.write(self._popen.stdin, wire.encode(task))
             return bytes(wire.read(self._popen.stdout)[1])
         except (EOFError, OSError):
-            with suppress(subprocess.TimeoutExpired):
-                self._popen.wait(timeout=1)
-            self.kill()
-        self._log.seek(max(0, self._log.seek(0, os.SEEK_END) - _LOG_TAIL))
-        last_words = " ".join(self._log.read().decode(errors="replace").split())
-        message = f"A worker ended with status {self._popen.returncode}. {last_words}".strip()
+            message = f"A worker {self._ending()}"
         if not self._has_started and self._popen.returncode > 0:
             raise JarlabError(message, "It could not start, so check this installation with `jarlab doctor`.")
         raise WorkerDied(message)
 
-    def kill(self) -> None:
-        self._popen.kill()
-        self._popen.wait()
-
     def close(self) -> None:
-        self.kill()
+        self.stop()
         for stream in filter(None, (self._popen.stdin, self._popen.stdout, self._log)):
             stream.close()

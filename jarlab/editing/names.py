@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from jarlab.editing.change import Variable
 from jarlab.editing.lookup import Lookup
+from jarlab.formats.descriptors import CLASS_IN_DESCRIPTOR
 from jarlab.formats.mutf8 import shown
 from jarlab.index.declaration import Signature, dotted
 from jarlab.symbols import Symbol, package_of
@@ -17,7 +18,6 @@ from jarlab.symbols import Symbol, package_of
 if TYPE_CHECKING:
     from jarlab.formats.classfile.remap import LocalName
 
-CLASS_IN_DESCRIPTOR = re.compile(r"L([^;]+);")
 _ESCAPED_SURROGATE = re.compile(r"\\u(d[89a-f][0-9a-f]{2})")
 
 

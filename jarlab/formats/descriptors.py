@@ -17,6 +17,8 @@ PRIMITIVES = {
     "Z": "boolean",
     "V": "void",
 }
+PRIMITIVE_LETTERS = {word: letter for letter, word in PRIMITIVES.items()}
+CLASS_IN_DESCRIPTOR = re.compile(r"L([^;]+);")
 
 _TYPE = r"\[*(?:[BCDFIJSZ]|L[^;.\[]+;)"
 _FIELD = re.compile(_TYPE)

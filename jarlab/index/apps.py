@@ -7,7 +7,7 @@ import re
 from typing import Literal
 
 from jarlab.errors import BadArchive, LimitExceeded
-from jarlab.formats.containers import Container, Problem
+from jarlab.formats.containers import Container
 
 Packaging = Literal["apk", "aab", "aar"]
 
@@ -57,7 +57,7 @@ def multidex_entries(container: Container, folders: list[str]) -> list[int]:
             folder, slash, file = name.rpartition("/")
             if folder + slash in searched and _DEX_NAME.fullmatch(file):
                 message = "Android would not load it: it counts up from classes.dex, and stops at a gap."
-                container.problems[Problem(name, "SKIPPED", message)] = None
+                container.report(name, "SKIPPED", message)
     return list(loaded.values())
 
 
@@ -74,7 +74,7 @@ def installed_together(container: Container, apks: list[str]) -> list[str]:
         chosen = splits + assets if splits else whole[:1] or apks
         for name in set(apks) - set(chosen):
             message = "Another variant of the app. Open it by itself, as set.apks!" + name
-            container.problems[Problem(name, "SKIPPED", message)] = None
+            container.report(name, "SKIPPED", message)
     stated = _stated_base(container)
 
     def rank(name: str) -> tuple[bool, bool, bool, int]:

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import re
 
+from jarlab.formats.containers.detect import ARCHIVE_SUFFIXES
 from jarlab.index.apps import installed_together
 from jarlab.index.archive import Archive
 from jarlab.index.minecraft import listed_jars
-
-ARCHIVE_SUFFIXES = (".jar", ".war", ".ear", ".rar", ".aar", ".zip", ".jmod", ".apk")
 
 _LIBRARY_FOLDERS = ("BOOT-INF/lib/", "WEB-INF/lib/", "WEB-INF/lib-provided/")
 _AAR_CODE = re.compile(r"classes\.jar|libs/[^/]+\.jar")
@@ -21,7 +20,7 @@ def bundled_entries(archive: Archive) -> list[int]:
         name: index
         for index, name in enumerate(container.names)
         if not name.endswith(".class")
-        and name[-5:].lower().endswith(ARCHIVE_SUFFIXES)
+        and name.lower().endswith(ARCHIVE_SUFFIXES)
         and not archive.is_loose_class
     }
     # What an app carries among its assets is not on its class path.

@@ -5,9 +5,9 @@ from __future__ import annotations
 from typing import Literal
 
 from jarlab.errors import BadArchive, LimitExceeded
+from jarlab.formats.containers.detect import ARCHIVE_SUFFIXES
 from jarlab.formats.text import as_text
 from jarlab.index.archive import Archive, Location
-from jarlab.index.bundles import ARCHIVE_SUFFIXES
 
 Kind = Literal["class", "dex", "source", "text", "binary", "archive"]
 

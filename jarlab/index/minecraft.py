@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import Literal
 
 from jarlab.errors import BadArchive, LimitExceeded
-from jarlab.formats.containers import Container, Problem
+from jarlab.formats.containers import Container
 from jarlab.formats.text import decode
 
 
@@ -25,9 +25,7 @@ def listed_jars(container: Container, kind: Literal["versions", "libraries"]) ->
             index = container.find(name)
             if index is None:
                 # Paper's launcher lists jars that it only makes when it runs.
-                container.problems[
-                    Problem(listing, BadArchive.code, f"It names {name}, which is missing.")
-                ] = None
+                container.report(listing, BadArchive.code, f"It names {name}, which is missing.")
             elif index not in found:
                 found.append(index)
                 if (
@@ -35,5 +33,5 @@ def listed_jars(container: Container, kind: Literal["versions", "libraries"]) ->
                     and hashlib.sha256(container.read(index)).hexdigest() != fields[0].lower()
                 ):
                     message = f"Its SHA-256 is not the {fields[0]} that {listing} gives."
-                    container.problems[Problem(name, BadArchive.code, message)] = None
+                    container.report(name, BadArchive.code, message)
     return found

@@ -9,12 +9,12 @@ from pathlib import Path, PurePath
 
 from jarlab import settings
 from jarlab.errors import BadArchive, EntryNotFound, FileNotFound, InvalidParams, Unsupported, did_you_mean
-from jarlab.formats.containers import Container, Problem
+from jarlab.formats.containers import Container
 from jarlab.formats.containers.blob import FileBlob
-from jarlab.formats.containers.detect import open_container
+from jarlab.formats.containers.detect import ARCHIVE_SUFFIXES, open_container
 from jarlab.formats.containers.files import Directory
 from jarlab.index.archive import Archive
-from jarlab.index.bundles import ARCHIVE_SUFFIXES, bundled_entries
+from jarlab.index.bundles import bundled_entries
 from jarlab.progress import Task
 
 
@@ -98,9 +98,7 @@ class Opener:
             try:
                 nested = self._open_entry(archive, index, depth + 1)
             except (BadArchive, Unsupported) as error:
-                archive.container.problems[
-                    Problem(archive.container.names[index], error.code, error.message)
-                ] = None
+                archive.container.report(archive.container.names[index], error.code, error.message)
             else:
                 self._collect(nested, depth + 1, archives)
 

@@ -15,7 +15,6 @@ from jarlab.formats.android.proto import read_proto_table
 from jarlab.formats.android.resources import Resources
 from jarlab.formats.android.text_xml import read_values
 from jarlab.formats.android.xml import read_xml
-from jarlab.formats.containers import Problem
 from jarlab.index.archive import Archive
 from jarlab.index.snapshot import Snapshot
 
@@ -32,9 +31,9 @@ def reporting(archive: Archive, entry: str) -> Iterator[None]:
     try:
         yield
     except BadResource as error:
-        archive.container.problems[Problem(entry, error.code, error.message)] = None
+        archive.container.report(entry, error.code, error.message)
     except (BadArchive, LimitExceeded) as error:
-        archive.container.problems[Problem(entry, error.code, str(error))] = None
+        archive.container.report(entry, error.code, str(error))
 
 
 class Part:

@@ -21,7 +21,7 @@ from jarlab.formats.containers.blob import FileBlob
 from jarlab.formats.containers.detect import open_container
 from jarlab.formats.containers.jimage import JImage
 from jarlab.index.declaration import Declaration, read_declaration
-from jarlab.progress import check_cancelled
+from jarlab.progress import holding
 
 if TYPE_CHECKING:
     from jarlab.index.classpath import ClassPath
@@ -164,20 +164,17 @@ class _Android:
     def fetch(self, classpath: ClassPath) -> None:
         from jarlab import maven
 
-        while not self._lock.acquire(timeout=0.05):
-            check_cancelled()
-        try:
-            if self.jar is None and classpath not in self.failures:
-                self.jar = _open(maven.fetch(ANDROID_ALL, packaging="jar", sha256=ANDROID_ALL_SHA256))
-        except (maven.ArtifactNotFound, maven.DownloadFailed, WriteFailed) as error:
-            self.failures[classpath] = (
-                "Android's own classes are unknown, so their supertypes, and what overrides their methods, "
-                f"may be missing. {error.message} Set ANDROID_HOME to an SDK, or allow the download, "
-                "and open the app again."
-            )
-            warnings.warn(self.failures[classpath], stacklevel=1)
-        finally:
-            self._lock.release()
+        with holding(self._lock):
+            try:
+                if self.jar is None and classpath not in self.failures:
+                    self.jar = _open(maven.fetch(ANDROID_ALL, packaging="jar", sha256=ANDROID_ALL_SHA256))
+            except (maven.ArtifactNotFound, maven.DownloadFailed, WriteFailed) as error:
+                self.failures[classpath] = (
+                    "Android's own classes are unknown, so their supertypes, and what overrides their "
+                    f"methods, may be missing. {error.message} Set ANDROID_HOME to an SDK, or allow the "
+                    "download, and open the app again."
+                )
+                warnings.warn(self.failures[classpath], stacklevel=1)
 
 
 def _newest_in_sdk() -> Container | None:

@@ -14,7 +14,7 @@ from jarlab.index.classpath import ClassPath
 from jarlab.index.declaration import Declaration, dotted, read_declaration
 from jarlab.index.dexfiles import Definition, DexFiles, LoadedDex
 from jarlab.index.platform import android_declaration, platform_class
-from jarlab.progress import check_cancelled
+from jarlab.progress import holding
 from jarlab.symbols import Symbol
 
 if TYPE_CHECKING:
@@ -76,14 +76,9 @@ class Snapshot:
     def cached(self, key: Hashable, build: Callable[[], T]) -> T:
         """`build()`, run once however many threads ask. If it fails, the next caller tries again."""
         if key not in self._cache:
-            lock = self._locks.setdefault(key, threading.RLock())
-            while not lock.acquire(timeout=0.05):
-                check_cancelled()
-            try:
+            with holding(self._locks.setdefault(key, threading.RLock())):
                 if key not in self._cache:
                     self._cache[key] = build()
-            finally:
-                lock.release()
         return cast(T, self._cache[key])
 
     @property

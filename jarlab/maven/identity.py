@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from jarlab.errors import JarlabError
+from jarlab.formats.properties import properties
 from jarlab.formats.text import decode
 from jarlab.maven.caches import Cache, caches
 from jarlab.maven.coordinates import Coordinates
@@ -63,7 +64,7 @@ def embedded_coordinates(container: Container) -> list[Coordinates]:
             text = decode(container.read(index))
         except JarlabError:
             continue
-        fields = dict(re.findall(r"(?:^|[\r\n])[ \t]*(\w+)[ \t]*[=:][ \t]*(\S+)", text))
+        fields = {one.key: one.value.strip() for one in properties(text)}
         found.add(Coordinates(*(fields.get(key, "") for key in ("groupId", "artifactId", "version"))))
     return sorted(coordinates for coordinates in found if coordinates.is_valid)
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from xml.etree.ElementTree import ParseError
 
 from jgo.config import GlobalSettings
-from jgo.maven import XML, MavenContext, MavenVersion
+from jgo.maven import XML, MavenContext
 
 from jarlab import settings
 from jarlab.maven.artifacts import verify
@@ -19,6 +19,7 @@ from jarlab.maven.coordinates import Coordinates
 from jarlab.maven.errors import ArtifactNotFound, DownloadFailed
 from jarlab.maven.mvn import REPOSITORIES_SETTING
 from jarlab.maven.transfer import fetch_text, save, without_password
+from jarlab.maven.versions import version_key
 
 _CHECKSUMS = {"sha1": 40, "sha256": 64}
 
@@ -58,7 +59,7 @@ def versions(project: Coordinates) -> list[str]:
         if metadata := _metadata(f"{address}/{project.project_folder}"):
             found.update(metadata.values("versioning/versions/version"))
     return sorted(
-        (name for name in found if name and project._replace(version=name).is_valid), key=MavenVersion
+        (name for name in found if name and project._replace(version=name).is_valid), key=version_key
     )
 
 

@@ -16,7 +16,6 @@ from jgo.maven import (
     Artifact,
     Dependency,
     MavenContext,
-    MavenVersion,
     Model,
     PythonResolver,
     parse_version_range,
@@ -32,6 +31,7 @@ from jarlab.maven.coordinates import Coordinates
 from jarlab.maven.errors import ArtifactNotFound, DownloadFailed
 from jarlab.maven.pom import Pom
 from jarlab.maven.user_settings import local_repository
+from jarlab.maven.versions import version_key
 from jarlab.progress import Task
 
 _BY_HAND = "List the libraries' paths in libs instead."
@@ -128,9 +128,7 @@ def _known_versions(project: Coordinates) -> list[str]:
         return repositories.versions(project)
     folders = [root / project.project_folder for root in (local_repository(), downloads())]
     local = [project._replace(version=path.name) for folder in folders for path in folder.glob("*")]
-    return sorted(
-        (found.version for found in local if found.is_valid and find_local(found)), key=MavenVersion
-    )
+    return sorted((found.version for found in local if found.is_valid and find_local(found)), key=version_key)
 
 
 class _Context(MavenContext):

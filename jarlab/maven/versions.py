@@ -1,4 +1,4 @@
-"""Maven's order of versions, as `ComparableVersion` in Maven 3.9 has it."""
+"""Maven's order of versions, as `ComparableVersion` in Maven 3.9 has it. jgo's differs from it."""
 
 from __future__ import annotations
 

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any, Literal
 
 from jarlab.errors import InvalidParams, did_you_mean
 from jarlab.ops import Count, Data, Effect, Lines, Rows, operation
+from jarlab.ops.parameters import camel_case
 
 if TYPE_CHECKING:
     from jarlab.index.packages import App
@@ -97,8 +97,4 @@ def _signers(snapshot: Snapshot, app: App) -> Iterator[Data]:
 
 def _stated(row: Mapping[str, Any], **usual: object) -> Data:
     """In camelCase, and without what is null, an empty list or as usual."""
-    return {
-        re.sub("_(.)", lambda match: match[1].upper(), key): value
-        for key, value in row.items()
-        if value not in (None, [], usual.get(key))
-    }
+    return {camel_case(key): value for key, value in row.items() if value not in (None, [], usual.get(key))}

@@ -2,23 +2,18 @@
 
 from __future__ import annotations
 
-import re
-
 from jarlab.analysis.dispatch import Dispatch
 from jarlab.analysis.hierarchy import hierarchy
 from jarlab.index.snapshot import Snapshot
 from jarlab.progress import Task
 from jarlab.sources.search.writing import Writer
-from jarlab.symbols import Symbol
-
-# A descriptor has no dot, so the last one ends the owner.
-_MEMBER_ID = re.compile(r"(.+)\.([^.]+?)(?:(\([^.]*)|:([^.:]+))", re.DOTALL)
+from jarlab.symbols import Symbol, parse_id
 
 
 def link_mentions(writer: Writer, snapshot: Snapshot) -> None:
     """`Sub.run` reaches the `Base.run` that it inherits, and `Base.run` the methods that override it."""
     types, dispatch = hierarchy(snapshot), Dispatch(snapshot)
-    symbols = {number: _symbol(symbol_id) for symbol_id, number in writer.targets.items()}
+    symbols = {number: parse_id(symbol_id) for symbol_id, number in writer.targets.items()}
 
     def reached_by(named: Symbol) -> list[Symbol | None]:
         if named.kind == "class" or named.name.startswith("<"):
@@ -41,8 +36,3 @@ def link_mentions(writer: Writer, snapshot: Snapshot) -> None:
                     reaches.append((writer.target(declared.id), number))
             task.advance()
     writer.link([(number, *symbol) for number, symbol in symbols.items()], reaches)
-
-
-def _symbol(symbol_id: str) -> Symbol:
-    member = _MEMBER_ID.fullmatch(symbol_id)
-    return Symbol(member[1], member[2], member[3] or member[4]) if member else Symbol(symbol_id)

@@ -9,8 +9,7 @@ from typing import Literal, NamedTuple
 
 from jarlab.formats import access
 from jarlab.index.snapshot import Snapshot
-from jarlab.symbols import Symbol, package_of
-from jarlab.viewers.naming import parse
+from jarlab.symbols import Symbol, package_of, parse_id
 
 
 class Node(NamedTuple):
@@ -97,7 +96,7 @@ class Contents:
                 RESOURCES,
                 *(Node("folder", one) for one in self.folders.path(node.name.rpartition("/")[0])),
             ]
-        symbol = parse(node.name)
+        symbol = parse_id(node.name)
         classes = [symbol.owner]
         while outer := self._outer(classes[-1]):
             classes.append(outer)

@@ -1,23 +1,11 @@
-"""Ids as viewers need them: taken apart, shortened for a label, and kept track of across renames."""
+"""Ids as viewers need them: shortened for a label, and kept track of across renames."""
 
 from __future__ import annotations
-
-import re
 
 from jarlab.editing.snapshot import edited
 from jarlab.formats.descriptors import java_type, split_method
 from jarlab.index.snapshot import Snapshot
 from jarlab.symbols import Symbol, simple_name
-
-_TYPE = r"\[*(?:[BCDFIJSZ]|L[^;]+;)"
-_MEMBER = re.compile(rf"([^/;\[]+?)(?:(\((?:{_TYPE})*\)(?:V|{_TYPE}))|:({_TYPE}))")
-
-
-def parse(symbol_id: str) -> Symbol:
-    """Nothing is looked up: whatever is no member's id counts as a class."""
-    owner, _, tail = symbol_id.rpartition(".")
-    member = _MEMBER.fullmatch(tail) if owner else None
-    return Symbol(owner, member[1], member[2] or member[3]) if member else Symbol(symbol_id)
 
 
 def label(symbol: Symbol) -> str:

@@ -10,8 +10,7 @@ from jarlab.analysis.reach.queries import call_graph
 from jarlab.analysis.sql import run_sql
 from jarlab.analysis.usages import usages_sql
 from jarlab.index.snapshot import Snapshot
-from jarlab.symbols import Symbol, package_of
-from jarlab.viewers.naming import parse
+from jarlab.symbols import Symbol, package_of, parse_id
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -58,7 +57,7 @@ class Calls(Network):
         self._snapshot = snapshot
 
     def around(self, node: str) -> tuple[list[Edge], list[Edge]]:
-        symbol = parse(node)
+        symbol = parse_id(node)
         if symbol.kind == "field":
             uses = run_sql(self._snapshot, usages_sql(self._snapshot, symbol)).to_pylist()
             return list(dict.fromkeys(Edge(use["used_in"], node, "accesses", True) for use in uses)), []

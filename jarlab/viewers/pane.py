@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
 from jarlab.errors import NoWorkspace
 from jarlab.index.snapshot import Snapshot
-from jarlab.symbols import Symbol
-from jarlab.viewers.naming import parse
+from jarlab.symbols import Symbol, parse_id
 from jarlab.workspace.showing import Showing
 
 if TYPE_CHECKING:
@@ -63,7 +62,7 @@ class Pane:
     @property
     def selection(self) -> Symbol | None:
         selected = self._workspace and self._workspace.selection
-        return parse(selected) if selected else None
+        return parse_id(selected) if selected else None
 
     @property
     def is_blank(self) -> bool:

@@ -19,7 +19,7 @@ from jarlab.errors import InvalidParams, JarlabError
 from jarlab.formats.mutf8 import shown
 from jarlab.index import resolver
 from jarlab.index.snapshot import Snapshot
-from jarlab.progress import check_cancelled
+from jarlab.progress import check_cancelled, holding
 from jarlab.workspace.base import WorkspaceBase
 
 if TYPE_CHECKING:
@@ -132,14 +132,10 @@ class Editing(WorkspaceBase):
     @contextmanager
     def _editing(self) -> Iterator[Snapshot]:
         """Observers hear of a change only after the lock is free, so that they may edit too."""
-        while not self._turn.acquire(timeout=0.05):
-            check_cancelled()
-        try:
+        with holding(self._turn):
             history, selection = self._history, self._selection
             yield self.snapshot
             changed, moved = history is not self._history, selection != self._selection
-        finally:
-            self._turn.release()
         if changed:
             self._announce("snapshot")
         if moved:

@@ -12,7 +12,7 @@ from jarlab import progress
 from jarlab.errors import Cancelled, JarlabError, Timeout
 from jarlab.jvm import worker
 from jarlab.jvm.engine import Engine, Pin
-from jarlab.jvm.process import WorkerDied
+from jarlab.jvm.subprocesses import WorkerDied
 from tests.support.programs import JAVA_SOURCES
 
 PROBE = Engine("Probe", (), ("Probe",), folder=JAVA_SOURCES / "worker")

@@ -7,9 +7,9 @@ import zipfile
 import pytest
 
 import jarlab
+from jarlab.symbols import parse_id
 from jarlab.viewers import texts
 from jarlab.viewers.document import Document
-from jarlab.viewers.naming import parse
 from jarlab.workspace.showing import Showing, show
 from tests.support.dex import assemble
 from tests.support.front import Front, focused_line, text_of
@@ -246,6 +246,6 @@ def test_tokens_spell_the_text_and_keep_every_span(zoo):
 
 def test_ids_are_taken_apart(zoo):
     for table in (zoo.methods, zoo.fields):
-        assert list(map(parse, table["id"])) == list(
+        assert list(map(parse_id, table["id"])) == list(
             table[["owner", "name", "descriptor"]].itertuples(index=False)
         )

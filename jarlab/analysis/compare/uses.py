@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections import defaultdict
 from collections.abc import Container, Iterator
 from contextlib import suppress
@@ -13,11 +12,11 @@ from jarlab.analysis.compare.failures import Failure
 from jarlab.analysis.compare.linking import Linker
 from jarlab.analysis.compare.loading import Fault, element_class
 from jarlab.formats.classfile import ClassFile
+from jarlab.formats.descriptors import CLASS_IN_DESCRIPTOR
 from jarlab.formats.scan import kinds
 from jarlab.index.snapshot import Snapshot
 from jarlab.symbols import Symbol
 
-_CLASS = re.compile(r"L([^;]+);")
 _Site = tuple[Symbol, int, int, int]
 """What is named, how, and the offset and line."""
 
@@ -102,7 +101,7 @@ class Uses:
 
 
 def _classes(descriptor: str) -> list[str]:
-    return [name.replace("/", ".") for name in _CLASS.findall(descriptor)]
+    return [name.replace("/", ".") for name in CLASS_IN_DESCRIPTOR.findall(descriptor)]
 
 
 def _needs(user: Symbol, sites: list[_Site]) -> Iterator[tuple[str, int, int]]:

@@ -9,9 +9,9 @@ from jarlab import maven
 from jarlab.analysis.jars.wording import prefix
 from jarlab.errors import BadArchive, BadClass, LimitExceeded
 from jarlab.formats.classfile import ClassFile
+from jarlab.formats.containers.detect import ARCHIVE_SUFFIXES
 from jarlab.formats.declarations import Module
 from jarlab.index.archive import Archive
-from jarlab.index.bundles import ARCHIVE_SUFFIXES
 from jarlab.index.snapshot import Snapshot
 
 
@@ -55,5 +55,5 @@ def nested(snapshot: Snapshot) -> dict[str, Archive | None]:
         prefix(snapshot, archive) + name: loaded.get(f"{archive.label}!{name}")
         for archive in snapshot.archives
         for name in archive.container.names
-        if name[-5:].lower().endswith(ARCHIVE_SUFFIXES) and not archive.is_loose_class
+        if name.lower().endswith(ARCHIVE_SUFFIXES) and not archive.is_loose_class
     }

@@ -12,13 +12,14 @@ from jarlab.analysis.patterns import path_matcher
 from jarlab.errors import BadArchive, FileNotFound, LimitExceeded, SourceChanged
 from jarlab.formats import dexheader
 from jarlab.formats.containers.blob import Blob, FileBlob
+from jarlab.formats.containers.detect import CODE_SUFFIXES
 from jarlab.formats.containers.zip import Zip
 from jarlab.formats.containers.zipdirectory import locate
 from jarlab.formats.mutf8 import shown
 from jarlab.index.dexfiles import UNREADABLE
 from jarlab.progress import check_cancelled
 
-SUFFIXES = (".jar", ".war", ".ear", ".aar", ".jmod", ".apk", ".aab")
+SUFFIXES = (*CODE_SUFFIXES, ".aab")
 
 _LOADED_DEX = re.compile(r"([^/]+/dex/)?classes\d*\.dex")
 _CLASS_ROOT = re.compile(r"^(((BOOT|WEB)-INF/)?classes|META-INF/versions/\d+)/")

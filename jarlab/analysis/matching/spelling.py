@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from jarlab.analysis.matching import hashing
 from jarlab.analysis.matching.hashing import Hashes, Index
+from jarlab.formats.descriptors import CLASS_IN_DESCRIPTOR
 from jarlab.index.facts import Facts
 from jarlab.index.pool import Ints
 from jarlab.index.ranges import expand
@@ -22,7 +23,6 @@ _PLATFORM = re.compile(
     r"|javax\.(?:accessibility|crypto|imageio|lang|management|microedition|naming|net|print|script|security"
     r"|sound|sql|swing|tools)\."
 )
-_CLASS_IN_DESCRIPTOR = re.compile(r"L([^;]+);")
 _QUALIFIED = re.compile(r"[\[L/]*(?:[a-z_][\w-]*[./]){2,}([\w$.;-]*)")
 
 
@@ -87,7 +87,7 @@ class Speller:
         return self._fixed[name]
 
     def _descriptor(self, text: str) -> tuple[str, list[str]]:
-        parts, blanks = _CLASS_IN_DESCRIPTOR.split(text), []
+        parts, blanks = CLASS_IN_DESCRIPTOR.split(text), []
         for at in range(1, len(parts), 2):
             name = parts[at].replace("/", ".")
             if self._is_fixed(name):

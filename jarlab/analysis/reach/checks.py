@@ -10,7 +10,6 @@ from jarlab.analysis.frameworks.servlets import check_descriptors
 from jarlab.analysis.hierarchy import hierarchy
 from jarlab.analysis.reach.application import application, is_library, is_published
 from jarlab.analysis.reach.program import MISSING_SUPERTYPES
-from jarlab.formats.containers import Problem
 from jarlab.index.archive import Archive
 from jarlab.index.platform import is_android_platform
 from jarlab.index.snapshot import Snapshot
@@ -58,4 +57,4 @@ def _is_missing(snapshot: Snapshot, name: str) -> bool:
 
 def _report(snapshot: Snapshot, class_name: str, code: str, message: str) -> None:
     location = snapshot.facts.location(snapshot.facts.class_rows[class_name])
-    location.archive.container.problems[Problem(location.name, code, message)] = None
+    location.archive.container.report(location.name, code, message)

@@ -26,7 +26,6 @@ from jarlab.analysis.values.machine import Flow
 from jarlab.analysis.values.strings import BOXES
 from jarlab.errors import BadArchive, BadClass, ClassNotFound, LimitExceeded, Unsupported
 from jarlab.formats.access import ENUM, FINAL, STATIC
-from jarlab.formats.containers import Problem
 from jarlab.formats.scan import kinds
 from jarlab.index.snapshot import Snapshot
 from jarlab.symbols import Symbol
@@ -96,7 +95,7 @@ class Program:
         except _UNREADABLE as error:
             if location := self._snapshot.locate(method.owner):
                 message = f"The values in {method} are unknown. {error.message}"
-                location.archive.container.problems[Problem(location.name, error.code, message)] = None
+                location.archive.container.report(location.name, error.code, message)
                 catalog.late_problems(self._snapshot).add(method.id)
             return Flow()
         finally:

@@ -13,10 +13,10 @@ from jarlab.editing.exporting.packages import Packages
 from jarlab.editing.snapshot import EditedSnapshot
 from jarlab.errors import BadArchive, BadClass, Unsupported
 from jarlab.formats.classfile.remap.editor import read_pool, this_class
+from jarlab.formats.containers.detect import ARCHIVE_SUFFIXES
 from jarlab.formats.containers.zip import STORED, Zip
 from jarlab.formats.containers.zipwriter import Header, ZipWriter, copy_bytes, header_of, new_header
 from jarlab.index.archive import Archive, Location
-from jarlab.index.bundles import ARCHIVE_SUFFIXES
 from jarlab.progress import Task, check_cancelled
 
 _JAR_INDEX = "META-INF/INDEX.LIST"

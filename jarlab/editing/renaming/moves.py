@@ -8,12 +8,12 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 
 from jarlab.editing.errors import RenameRefused
-from jarlab.editing.names import CLASS_IN_DESCRIPTOR
 from jarlab.editing.renaming.collisions import Collisions
 from jarlab.editing.renaming.kin import Kin, share_package
 from jarlab.errors import BadClass
 from jarlab.formats.access import PROTECTED, PUBLIC, STATIC
 from jarlab.formats.classfile import ClassFile, MethodType, Tag
+from jarlab.formats.descriptors import CLASS_IN_DESCRIPTOR
 from jarlab.formats.scan import kinds
 from jarlab.index.declaration import dotted
 from jarlab.symbols import Symbol, package_of

@@ -12,7 +12,7 @@ from jarlab import sandbox
 from jarlab.editing.errors import BadSavedFile
 from jarlab.editing.storage.fields import checked, field
 from jarlab.errors import FileNotFound, NotAllowed, SourceChanged
-from jarlab.formats.containers.zip import Zip
+from jarlab.formats.containers.base import Packed
 from jarlab.index.archive import Archive
 from jarlab.index.classpath import ClassPath
 from jarlab.index.opening import split_source
@@ -134,10 +134,8 @@ class Inputs:
 
     def _contents(self, archive: Archive) -> Iterator[bytes]:
         container = archive.container
-        if isinstance(container, Zip):
+        if isinstance(container, Packed):
             yield from (container.blob.read(at, _CHUNK) for at in range(0, container.blob.size, _CHUNK))
-        elif archive.path is None or not archive.path.is_dir():
-            yield container.read(0)
         else:
             # Of a directory only the code counts: notes and the saved file itself may lie in it too.
             for index in (*archive.class_entries, *archive.dex_entries):

@@ -151,10 +151,6 @@ class ClassFile(Declared, ClassHead):
         return self.read("NestHost", attributes.read_class)
 
     @cached_property
-    def nest_members(self) -> tuple[str, ...]:
-        return self.read("NestMembers", attributes.read_classes) or ()
-
-    @cached_property
     def permitted_subclasses(self) -> tuple[str, ...]:
         return self.read("PermittedSubclasses", attributes.read_classes) or ()
 

@@ -72,9 +72,24 @@ class Container(ABC):
             ends.append(len(data))
         return Batch(memoryview(data), starts, ends, failures)
 
+    def report(self, entry: str, code: str, message: str) -> None:
+        """Add a row to `problems`."""
+        self.problems[Problem(entry, code, message)] = None
+
     @cached_property
     def _index_by_name(self) -> dict[str, int]:
         return dict(zip(self.names, range(len(self.names)), strict=True))
 
-    def _report(self, entry: str, code: str, message: str) -> None:
-        self.problems[Problem(entry, code, message)] = None
+
+class Packed(Container):
+    """A container that is one file. A new archive format sets the three lists, and implements `read`."""
+
+    def __init__(self, blob: Blob, label: str) -> None:
+        super().__init__(label)
+        self.blob = blob
+
+    def close(self) -> None:
+        self.blob.close()
+
+    def check_unchanged(self) -> None:
+        self.blob.check_unchanged()

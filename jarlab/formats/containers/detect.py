@@ -13,6 +13,11 @@ from jarlab.formats.dexheader import DEX_MAGIC, header_offsets, refuse_optimized
 CLASS_MAGIC = b"\xca\xfe\xba\xbe"
 JMOD_MAGIC = b"JM\1\0"
 
+CODE_SUFFIXES = (".jar", ".war", ".ear", ".aar", ".jmod", ".apk")
+"""Content decides what a file is, but a search through a folder or an archive goes by these."""
+ARCHIVE_SUFFIXES = (*CODE_SUFFIXES, ".rar", ".zip")
+"""Of the archives that another may hold."""
+
 _DOWNLOAD_AGAIN = "Copy or download it again."
 _UNPACK = "Unpack it, and open what is inside."
 _WHAT_OPENS = "Give a jar, an APK or another zip, a class or DEX file, or a directory of classes."

@@ -8,27 +8,20 @@ from pathlib import Path
 
 from jarlab import settings
 from jarlab.errors import BadArchive
-from jarlab.formats.containers.base import Container
+from jarlab.formats.containers.base import Container, Packed
 from jarlab.formats.containers.blob import Blob, FileBlob, changed
 from jarlab.progress import Task
 
 
-class SingleFile(Container):
+class SingleFile(Packed):
     def __init__(self, blob: Blob, label: str, name: str) -> None:
-        super().__init__(label)
-        self._blob = blob
+        super().__init__(blob, label)
         self.names = [name]
         self.sizes = self.compressed_sizes = [blob.size]
 
     def read(self, index: int) -> bytes:
-        settings.ENTRY_SIZE.check(self._blob.size, self.label)
-        return self._blob.read(0, self._blob.size)
-
-    def close(self) -> None:
-        self._blob.close()
-
-    def check_unchanged(self) -> None:
-        self._blob.check_unchanged()
+        settings.ENTRY_SIZE.check(self.blob.size, self.label)
+        return self.blob.read(0, self.blob.size)
 
 
 class Directory(Container):
@@ -93,7 +86,7 @@ class Directory(Container):
         if stat.S_ISLNK(status.st_mode):
             # An unpacked archive is as untrusted as a packed one, and may link to anything.
             if not Path(os.path.realpath(file)).is_relative_to(self.path):
-                self._report(self._name(file), "SKIPPED", "A link that leads out of the directory.")
+                self.report(self._name(file), "SKIPPED", "A link that leads out of the directory.")
                 return None
             status = os.stat(file)
         return status if stat.S_ISREG(status.st_mode) else None
@@ -103,4 +96,4 @@ class Directory(Container):
         return os.fsencode(relative).decode("utf-8", "backslashreplace")
 
     def _unreadable(self, error: OSError) -> None:
-        self._report(self._name(error.filename), "SKIPPED", f"{error.strerror}.")
+        self.report(self._name(error.filename), "SKIPPED", f"{error.strerror}.")

@@ -11,7 +11,7 @@ import deflate
 from jarlab import settings
 from jarlab.errors import BadArchive
 from jarlab.formats.collector import collector_paused
-from jarlab.formats.containers.base import Batch, Container
+from jarlab.formats.containers.base import Batch, Packed
 from jarlab.formats.containers.blob import Blob, SliceBlob
 from jarlab.formats.containers.zipdirectory import ENCRYPTED_FLAG, LOCAL_SIGNATURE, Extent, read_records
 
@@ -22,10 +22,9 @@ _LOCAL = struct.Struct("<4s22xHH")
 _LARGEST_DEFLATE_RATIO = 1032
 
 
-class Zip(Container):
+class Zip(Packed):
     def __init__(self, blob: Blob, extent: Extent, label: str) -> None:
-        super().__init__(label)
-        self.blob = blob
+        super().__init__(blob, label)
         self.extent = extent
         with collector_paused():
             self.names, self.records, problems = read_records(blob, extent, label)
@@ -38,11 +37,11 @@ class Zip(Container):
         data, is_intact = self._unpack(index)
         if data is not None and is_intact:
             if record.method == STORED and len(data) != record.compressed_size:
-                self._report(name, "BAD_HEADER", "Read in spite of a false compressed size.")
+                self.report(name, "BAD_HEADER", "Read in spite of a false compressed size.")
             if record.flags & ENCRYPTED_FLAG:
-                self._report(name, "BAD_HEADER", "Flagged as encrypted, but it is not.")
+                self.report(name, "BAD_HEADER", "Flagged as encrypted, but it is not.")
             if record.method not in (STORED, DEFLATED):
-                self._report(name, "BAD_HEADER", f"Read in spite of a false method, {record.method}.")
+                self.report(name, "BAD_HEADER", f"Read in spite of a false method, {record.method}.")
             return data
         if record.flags & ENCRYPTED_FLAG:
             raise BadArchive(f"{name} is encrypted.", "Unpack the zip with its password first.")
@@ -53,7 +52,7 @@ class Zip(Container):
             )
         if data is None:
             raise BadArchive(f"The compressed data of {name} is corrupt.")
-        self._report(name, "BAD_CRC", "The checksum is wrong; it was read anyway, as the JVM does.")
+        self.report(name, "BAD_CRC", "The checksum is wrong; it was read anyway, as the JVM does.")
         return data
 
     def _unpack(self, index: int) -> tuple[bytes | None, bool]:
@@ -103,12 +102,6 @@ class Zip(Container):
             starts[position], ends[position] = len(data) + start, len(data) + end
         failures = {irregular[position]: error for position, error in rest.failures.items()}
         return Batch(memoryview(b"".join((data, rest.data))), starts, ends, failures)
-
-    def close(self) -> None:
-        self.blob.close()
-
-    def check_unchanged(self) -> None:
-        self.blob.check_unchanged()
 
 
 def _inflate(packed: bytes, size: int, name: str) -> bytes | None:

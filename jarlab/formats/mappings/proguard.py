@@ -8,12 +8,11 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from jarlab.formats.descriptors import PRIMITIVES, java_type, split_method
+from jarlab.formats.descriptors import PRIMITIVE_LETTERS, java_type, split_method
 from jarlab.formats.mappings.model import UNNAMED, ClassMapping, FieldMapping, Frame, Mappings, MethodMapping
 from jarlab.formats.mappings.parsing import Malformed, Parser, inside, words
 from jarlab.formats.mappings.selecting import Translation, filled
 
-_LETTERS = {word: letter for letter, word in PRIMITIVES.items()}
 _TYPE = re.compile(r"([^\[\];()]+)((?:\[\])*)")
 _METHOD = re.compile(
     r"(?:([0-9]{1,10}):(?:([0-9]{1,10}):)?)?([^ \t:]+)[ \t]+([^ \t(]+)\(([^()]*)\)"
@@ -122,7 +121,7 @@ def _descriptor(java: str) -> str:
     match = _TYPE.fullmatch(java)
     if match is None:
         raise Malformed(f"{java!r} is not a type")
-    return "[" * (len(match[2]) // 2) + (_LETTERS.get(match[1]) or f"L{match[1].replace('.', '/')};")
+    return "[" * (len(match[2]) // 2) + (PRIMITIVE_LETTERS.get(match[1]) or f"L{match[1].replace('.', '/')};")
 
 
 @functools.lru_cache(maxsize=1 << 14)

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 
 from jarlab.errors import InvalidParams
 from jarlab.formats.collector import collector_paused
+from jarlab.formats.descriptors import CLASS_IN_DESCRIPTOR
 from jarlab.formats.mappings.model import (
     ClassMapping,
     FieldMapping,
@@ -15,8 +15,6 @@ from jarlab.formats.mappings.model import (
     Names,
     VariableMapping,
 )
-
-_CLASS_TYPE = re.compile(r"L([^;]+);")
 
 
 class Translation:
@@ -36,7 +34,7 @@ class Translation:
     def descriptor(self, descriptor: str) -> str:
         new = self._descriptors.get(descriptor)
         if new is None:
-            new = _CLASS_TYPE.sub(lambda match: f"L{self.class_name(match[1])};", descriptor)
+            new = CLASS_IN_DESCRIPTOR.sub(lambda match: f"L{self.class_name(match[1])};", descriptor)
             self._descriptors[descriptor] = new
         return new
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable
 from itertools import chain
 
@@ -10,6 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 from jarlab.formats import signatures
+from jarlab.formats.descriptors import CLASS_IN_DESCRIPTOR
 from jarlab.formats.scan import kinds
 from jarlab.index import columns
 from jarlab.index.facts import Facts
@@ -19,8 +19,6 @@ from jarlab.index.snapshot import Snapshot
 from jarlab.index.tables import shared
 from jarlab.index.tables.values import uses
 from jarlab.progress import Task
-
-_CLASS_IN_DESCRIPTOR = re.compile(r"L([^;]+);")
 
 Parse = Callable[[str], list[tuple[str, int]]]
 """From a text to the classes that it names, each with its use; -1 keeps the row's own use."""
@@ -111,7 +109,7 @@ class _Found:
 
 
 def _classes_in(descriptor: str) -> list[str]:
-    return _CLASS_IN_DESCRIPTOR.findall(descriptor.replace("/", "."))
+    return CLASS_IN_DESCRIPTOR.findall(descriptor.replace("/", "."))
 
 
 def _name(name: str) -> list[tuple[str, int]]:

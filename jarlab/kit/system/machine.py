@@ -11,8 +11,8 @@ from pathlib import Path
 import psutil
 
 from jarlab.errors import JarlabError
-from jarlab.jvm.process import processors
 from jarlab.jvm.runtime import find_runtime
+from jarlab.jvm.subprocesses import processors
 from jarlab.paging import Data
 
 

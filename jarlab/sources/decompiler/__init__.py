@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from jarlab.code import Code
 from jarlab.errors import JarlabError
-from jarlab.jvm.process import WorkerDied
+from jarlab.jvm.subprocesses import WorkerDied
 from jarlab.jvm.worker import EngineFailed
 from jarlab.sources.decompiler.base import Decompiled, DecompileTimeout
 from jarlab.sources.decompiler.choice import Choice, choose

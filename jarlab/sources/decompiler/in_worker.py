@@ -16,7 +16,7 @@ from jarlab.errors import JarlabError
 from jarlab.formats import mutf8
 from jarlab.jvm import worker
 from jarlab.jvm.engine import Engine
-from jarlab.jvm.process import WorkerDied, processors
+from jarlab.jvm.subprocesses import WorkerDied, processors
 from jarlab.sources.decompiler.base import Decompiled, DecompileTimeout, Receiver
 from jarlab.sources.decompiler.cache import Entry
 from jarlab.sources.decompiler.nests import class_id

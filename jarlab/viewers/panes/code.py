@@ -10,10 +10,10 @@ from jarlab.index.snapshot import Snapshot
 from jarlab.sources.attached import has_source
 from jarlab.sources.dex_classes import is_dex
 from jarlab.sources.source import provenance, source
-from jarlab.symbols import Symbol, package_of, simple_name
+from jarlab.symbols import Symbol, package_of, parse_id, simple_name
 from jarlab.viewers import stills
 from jarlab.viewers.document import Document
-from jarlab.viewers.naming import parse, pin, shortened, unpin
+from jarlab.viewers.naming import pin, shortened, unpin
 from jarlab.viewers.pane import Drawing, Pane, action
 from jarlab.viewers.texts import Form, class_document, entry_document
 from jarlab.workspace.showing import Showing
@@ -51,7 +51,7 @@ class CodePane(Pane):
         if showing.entry is not None:
             self._visit(showing.entry)
         elif showing.symbol is not None and self._place:
-            use_of = pin(self.snapshot, parse(showing.use_of)) if showing.use_of else None
+            use_of = pin(self.snapshot, parse_id(showing.use_of)) if showing.use_of else None
             self._move(Place(self._place.subject, use_of))
 
     @action
@@ -64,7 +64,7 @@ class CodePane(Pane):
     @action
     def follow(self, symbol: str, line: int) -> None:
         """Go to a declaration, from that line."""
-        target = parse(self.workspace.resolve(symbol))
+        target = parse_id(self.workspace.resolve(symbol))
         place = self._place and self._place._replace(line=line)
         self._remember(place)
         self._move(Place(pin(self.snapshot, target)))
@@ -76,13 +76,13 @@ class CodePane(Pane):
         if self._place and isinstance(self._place.subject, Symbol):
             symbol = symbol or self._document(self.snapshot)[0].enclosing(line)
             if symbol:
-                self._place = Place(pin(self.snapshot, parse(self.workspace.resolve(symbol))), line=line)
+                self._place = Place(pin(self.snapshot, parse_id(self.workspace.resolve(symbol))), line=line)
                 self.workspace.selection = symbol
 
     @action
     def method_at(self, line: int) -> str:
         symbol = self._document(self.snapshot)[0].enclosing(line)
-        if symbol is None or parse(symbol).kind != "method":
+        if symbol is None or parse_id(symbol).kind != "method":
             raise InvalidParams("This is no variable of a method.")
         return symbol
 
@@ -233,4 +233,4 @@ def _first_use(document: Document, within: Span | None, used: Symbol) -> Span | 
 
     spans = (span for span in document.code.spans if not span.declaration)
     start = within.start if within else 0
-    return next((span for span in spans if span.start > start and names_it(parse(span.symbol))), None)
+    return next((span for span in spans if span.start > start and names_it(parse_id(span.symbol))), None)

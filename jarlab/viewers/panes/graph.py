@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any, Literal
 from jarlab.errors import InvalidParams
 from jarlab.formats.mutf8 import shown
 from jarlab.index.snapshot import Snapshot
-from jarlab.symbols import Symbol, package_of, simple_name
+from jarlab.symbols import Symbol, package_of, parse_id, simple_name
 from jarlab.viewers.contents import referenced_classes
 from jarlab.viewers.layers import layered_picture
-from jarlab.viewers.naming import label, parse, pin, shortened, unpin
+from jarlab.viewers.naming import label, pin, shortened, unpin
 from jarlab.viewers.networks import MOST_EDGES, MOST_NODES, Calls, Given, Inheritance, Network, Packages
 from jarlab.viewers.pane import Drawing, Pane, action
 
@@ -82,12 +82,12 @@ class GraphPane(Pane):
         network: Network = self._given or _NETWORKS[self._kind](self.snapshot)
 
         def inside(pinned: str) -> str:
-            return pinned if own is None else unpin(own, parse(pinned)).id
+            return pinned if own is None else unpin(own, parse_id(pinned)).id
 
         def outside(node: str) -> str:
-            return node if own is now or not (own and now) else unpin(now, pin(own, parse(node))).id
+            return node if own is now or not (own and now) else unpin(now, pin(own, parse_id(node))).id
 
-        start = network.start(unpin(own, parse(self._root)) if self._root and own else None)
+        start = network.start(unpin(own, parse_id(self._root)) if self._root and own else None)
         nodes, edges = dict.fromkeys(start.nodes), {edge[:2]: edge for edge in start.edges}
         nodes.update(dict.fromkeys(end for pair in edges for end in pair))
         steps = {(node, side): 1 for node in start.grown for side in (0, 1)}
@@ -135,10 +135,10 @@ class GraphPane(Pane):
         return layered_picture(data["nodes"], data["edges"], data["directed"], caption)
 
     def _pinned(self, node: str) -> str:
-        return node if self._workspace is None else pin(self.snapshot, parse(node)).id
+        return node if self._workspace is None else pin(self.snapshot, parse_id(node)).id
 
     def _node(self, snapshot: Snapshot | None, node: str) -> dict[str, Any]:
-        symbol = parse(node)
+        symbol = parse_id(node)
         if self._kind == "packages":
             kind, texts, listed = (
                 "package",

@@ -11,11 +11,11 @@ from numpy.typing import NDArray
 
 from jarlab.errors import InvalidParams
 from jarlab.index.resolver import resolve
-from jarlab.symbols import Symbol
+from jarlab.symbols import Symbol, parse_id
 from jarlab.viewers import rowsets, stills
 from jarlab.viewers.contents import referenced_classes
 from jarlab.viewers.filters import Order, as_code, chosen_rows, kind_of
-from jarlab.viewers.naming import parse, pin, shortened, unpin
+from jarlab.viewers.naming import pin, shortened, unpin
 from jarlab.viewers.pane import Drawing, Pane, action
 from jarlab.viewers.rowsets import Rows, RowSet
 from jarlab.workspace.showing import Showing
@@ -172,7 +172,7 @@ class TablePane(Pane):
         referenced = referenced_classes(then)
 
         def link(text: str, column: str) -> Symbol | None:
-            symbol = parse(text)
+            symbol = parse_id(text)
             # After obfuscation, any short word is also some class's name.
             if symbol.kind == "class" and "." not in text and column not in class_columns:
                 return None

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Any
 
 from jarlab.formats.descriptors import split_method
 from jarlab.index.snapshot import Snapshot
-from jarlab.symbols import package_of, simple_name
+from jarlab.symbols import package_of, parse_id, simple_name
 from jarlab.viewers import stills
 from jarlab.viewers.contents import CODE, RESOURCES, Contents, Node, contents
 from jarlab.viewers.finder import finder, literals
-from jarlab.viewers.naming import inner_name, label, parse, pin, short_type, shortened, unpin
+from jarlab.viewers.naming import inner_name, label, pin, short_type, shortened, unpin
 from jarlab.viewers.pane import Drawing, Pane, action
 from jarlab.workspace.showing import Showing
 
@@ -103,13 +103,15 @@ class TreePane(Pane):
 
     def _reveal(self, node: Node) -> None:
         tree = contents(self.snapshot)
-        if node.kind == "entry" or parse(node.name).owner in self.snapshot.facts.class_rows:
+        if node.kind == "entry" or parse_id(node.name).owner in self.snapshot.facts.class_rows:
             self._open |= {self._renamed(one, pin) for one in tree.ancestors(node)}
             # A list of hits stays where it is while the user goes through it.
             self._jump += not self._query
 
     def _renamed(self, node: Node, rename: Any) -> Node:
-        return Node("symbol", rename(self.snapshot, parse(node.name)).id) if node.kind == "symbol" else node
+        return (
+            Node("symbol", rename(self.snapshot, parse_id(node.name)).id) if node.kind == "symbol" else node
+        )
 
 
 def _hits(snapshot: Snapshot, query: str, current: Node) -> tuple[int, Callable[[int], dict[str, Any]]]:
@@ -125,7 +127,7 @@ def _hits(snapshot: Snapshot, query: str, current: Node) -> tuple[int, Callable[
         text, holder = strings[int(found[at])]
         return _row(tree, (holder, 0, None), current, None) | {
             "label": json.dumps(shortened(text, _LONGEST_LABEL), ensure_ascii=False),
-            "detail": shortened(simple_name(parse(holder.name).owner), _LONGEST_LABEL),
+            "detail": shortened(simple_name(parse_id(holder.name).owner), _LONGEST_LABEL),
         }
 
     return len(found), row
@@ -146,7 +148,7 @@ def _row(tree: Contents, line: Line, current: Node, opened: set[Node] | None) ->
     icon: str = node.kind
     is_branch, detail = node.kind in ("package", "folder"), ""
     if node.kind == "symbol":
-        symbol = parse(node.name)
+        symbol = parse_id(node.name)
         text, icon, is_branch = label(symbol), tree.icon(symbol), symbol.kind == "class"
         if opened is None:
             detail = package_of(symbol.owner) if is_branch else simple_name(symbol.owner)

@@ -12,7 +12,7 @@ from jarlab.formats.classfile.opcodes import ARRAY_TYPES, Operands
 from jarlab.formats.classfile.pool import Tag
 from jarlab.formats.classfile.remap.editor import Editor, counted, u2
 from jarlab.formats.classfile.remap.renamer import LocalName
-from jarlab.formats.descriptors import PRIMITIVES
+from jarlab.formats.descriptors import PRIMITIVE_LETTERS
 from jarlab.formats.slots import parameter_slots
 
 _STATIC = 0x0008
@@ -20,7 +20,6 @@ _TABLE, _TYPE_TABLE = "LocalVariableTable", "LocalVariableTypeTable"
 _OBJECT = "Ljava/lang/Object;"
 _STORED = {"i": "I", "l": "J", "f": "F", "d": "D", "a": _OBJECT}
 _LOADED = {Tag.STRING: "Ljava/lang/String;", Tag.CLASS: "Ljava/lang/Class;"}
-_LETTERS = {word: letter for letter, word in PRIMITIVES.items()}
 # A variable's scope opens after its first store, which takes at most this many bytes.
 _LONGEST_STORE = 4
 
@@ -177,7 +176,7 @@ def _yielded(body: Body, instruction: Instruction, known: dict[int, str]) -> str
     if form in (Operands.CONSTANT, Operands.NEAR_CONSTANT):
         return _LOADED.get(pool.tags[operand])
     if form is Operands.ARRAY_TYPE:
-        return "[" + _LETTERS[ARRAY_TYPES[operand]]
+        return "[" + PRIMITIVE_LETTERS[ARRAY_TYPES[operand]]
     if instruction.opcode.name == "instanceof":
         return "Z"
     if form in (Operands.CLASS, Operands.DIMENSIONS):

@@ -10,8 +10,8 @@ from jarlab import progress, settings
 from jarlab.editing.names import internal
 from jarlab.errors import JarlabError
 from jarlab.jvm import worker
-from jarlab.jvm.process import WorkerDied
 from jarlab.jvm.runtime import JavaNotFound
+from jarlab.jvm.subprocesses import WorkerDied
 from jarlab.maven import ArtifactNotFound, DownloadFailed
 from jarlab.sources.decompiler.cache import Entry
 from jarlab.sources.decompiler.dex.app import App, DexNests, Hosts
