@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from jarlab import settings
-from jarlab.errors import FileNotFound, NotAllowed
+from jarlab.errors import FileNotFound, InvalidParams, NotAllowed
 
 # Zip, jmod, class file, DEX.
 _ARCHIVE_MAGIC = (b"PK\x03\x04", b"JM\x01\x00", b"\xca\xfe\xba\xbe", b"dex\n")
@@ -133,6 +133,13 @@ def current() -> Sandbox | None:
 def in_force() -> Sandbox:
     """That of the tool call in progress, or else the user's own."""
     return current() or Sandbox(Path.cwd())
+
+
+def real_path(path: AnyPath) -> Path:
+    """Of a path that the user gives in Python. A link is followed, so that writing replaces the file."""
+    if not isinstance(path, str | os.PathLike) or not os.fspath(path).strip() or "\0" in os.fspath(path):
+        raise InvalidParams(f"{path!r} is not a path.")
+    return Path(os.path.realpath(os.path.expanduser(path)))
 
 
 def _own_fence() -> tuple[Path, ...] | None:

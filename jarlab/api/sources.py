@@ -11,6 +11,7 @@ import pandas as pd
 
 from jarlab.code import Code
 from jarlab.errors import InvalidParams
+from jarlab.sandbox import real_path
 from jarlab.sources.attached.excerpts import LANGUAGES
 from jarlab.sources.search.comparing import compare_method
 from jarlab.sources.search.filters import Choices, Filters
@@ -19,7 +20,6 @@ from jarlab.sources.search.store import Store
 from jarlab.versions import building, classes, minecraft, mods, trees
 from jarlab.versions.frames import VERSION, hit_frame, record_frame
 from jarlab.versions.searching import Mode, Search
-from jarlab.workspace.saving import real_path
 
 AnyPath = str | os.PathLike[str]
 

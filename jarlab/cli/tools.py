@@ -10,8 +10,8 @@ from typing import Any
 from jarlab.cli import output
 from jarlab.errors import InvalidParams, NoWorkspace
 from jarlab.ops import Caller, Effect, dispatch, subjects
+from jarlab.ops.declaration import Operation
 from jarlab.ops.parameters import Parameter
-from jarlab.ops.registry import Operation
 from jarlab.paging import Data
 from jarlab.sandbox import Sandbox, confined
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from jarlab.ops import Caller, dispatch
-from jarlab.ops.registry import Operation
+from jarlab.ops.declaration import Operation
 from jarlab.sandbox import Sandbox
 
 _PAGING = ("hasMore", "nextOffset")

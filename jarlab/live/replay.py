@@ -12,9 +12,10 @@ from typing import Any
 from jarlab.code import Code
 from jarlab.corpora import registry as corpora
 from jarlab.errors import JarlabError
-from jarlab.ops import Caller, dispatch, workspaces
-from jarlab.ops.python import namespace
+from jarlab.ops import Caller, dispatch
 from jarlab.ops.registry import find
+from jarlab.ops.resources import RESOURCES, read_resource
+from jarlab.ops.shell import namespace
 from jarlab.paging import Data, plain
 from jarlab.sandbox import Sandbox
 from jarlab.workspace import registry
@@ -30,8 +31,8 @@ def call(tool: str, /, **arguments: Any) -> Data | str:
         tool: A name from the tool reference, or a resource's URI.
         arguments: The tool's own, in camelCase or snake_case.
     """
-    if tool in workspaces.RESOURCES:
-        return workspaces.read_resource(tool)
+    if tool in RESOURCES:
+        return read_resource(tool)
     result = dispatch.call(tool, arguments, Caller("analyst", Sandbox(Path.cwd()), "analyst"))
     return Code(result, "text", tool) if isinstance(result, str) else result
 

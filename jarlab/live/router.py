@@ -13,8 +13,9 @@ from jarlab.errors import InvalidParams, NoWorkspace, Timeout
 from jarlab.live import records, service
 from jarlab.live.client import Kernel, KernelGone
 from jarlab.ops import Caller, dispatch, workspaces
+from jarlab.ops.declaration import Operation
 from jarlab.ops.groups import WITHOUT_WORKSPACE
-from jarlab.ops.registry import Operation, find
+from jarlab.ops.registry import find
 from jarlab.paging import Data
 
 _SURVEY_SECONDS = 1.0

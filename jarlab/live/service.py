@@ -17,6 +17,7 @@ class InternalError(JarlabError):
 def answer(request: Data) -> Any:
     """Raises nothing but `JarlabError`."""
     from jarlab.ops import workspaces
+    from jarlab.ops.resources import read_resource
 
     try:
         if "tool" in request:
@@ -24,7 +25,7 @@ def answer(request: Data) -> Any:
             with workspaces.surveyed(request["survey"]) if "survey" in request else nullcontext():
                 return dispatch.call(request["tool"], request["arguments"], caller, whole=request["whole"])
         if "resource" in request:
-            return workspaces.read_resource(request["resource"])
+            return read_resource(request["resource"])
         return workspaces.held_here()
     except JarlabError:
         raise

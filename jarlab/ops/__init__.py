@@ -15,8 +15,9 @@ follow from the return type. Modules here import nothing heavy until an operatio
 """
 
 from jarlab.ops.caller import Caller
+from jarlab.ops.declaration import Effect
 from jarlab.ops.parameters import AtMost, Between, Budget, Count, Index, ReadPath, Source, WritePath
-from jarlab.ops.registry import Effect, operation
+from jarlab.ops.registry import operation
 from jarlab.paging import Data, Items, Lines, Picture, Rows
 
 __all__ = [

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from jarlab.errors import InvalidParams, did_you_mean
 from jarlab.ops import Data, Effect, Index, Rows, operation
-from jarlab.ops.python import namespace
+from jarlab.ops.shell import namespace
 from jarlab.progress import in_kernel
 
 if TYPE_CHECKING:

@@ -11,9 +11,10 @@ from jarlab import paging
 from jarlab.errors import InvalidParams
 from jarlab.ops import subjects
 from jarlab.ops.caller import Caller
+from jarlab.ops.declaration import Effect, Operation
 from jarlab.ops.misnamed import meant
 from jarlab.ops.parameters import spelling_key
-from jarlab.ops.registry import Effect, Operation, find
+from jarlab.ops.registry import find
 from jarlab.paging import Data, Items, Lines, Result, Rows, Window
 from jarlab.sandbox import confined
 

@@ -9,7 +9,8 @@ from typing import NamedTuple
 from jarlab import settings
 from jarlab.errors import InvalidParams, did_you_mean
 from jarlab.ops import registry
-from jarlab.ops.registry import KitTool, Operation
+from jarlab.ops.declaration import Operation
+from jarlab.ops.registry import KitTool
 
 DEFAULT_GROUPS = ("workspace", "inspect", "edit", "jar", "android", "notebook")
 _FAMILIES = {

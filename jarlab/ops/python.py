@@ -3,27 +3,20 @@
 from __future__ import annotations
 
 import io
-import sys
 import threading
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar, copy_context
-from typing import Annotated, Any
+from contextvars import copy_context
+from typing import Annotated
 
 from jarlab import progress
 from jarlab.errors import Cancelled, JarlabError, Timeout
 from jarlab.ops import Between, Effect, Lines, operation
+from jarlab.ops.shell import captured, namespace
 
 _FILE_NAME = "<run_python>"
 _POLL_SECONDS = 0.02
 _SECONDS_TO_STOP = 1.0
-_MOST_OUTPUT = 1 << 22
 _OUTPUT_IN_ERRORS = 1000
-
-_without_kernel: dict[str, Any] = {"__name__": "__main__"}
-_output: ContextVar[io.StringIO | None] = ContextVar("output", default=None)
-_streams_lock = threading.Lock()
 
 
 class PythonError(JarlabError):
@@ -62,17 +55,6 @@ def run_python(code: str, timeout: Annotated[float, Between(0.01, 3600)] = 30) -
     return Lines(run.output.getvalue() or "(no output)")
 
 
-def namespace() -> dict[str, Any]:
-    """The analyst's variables; without a kernel, those of earlier `run_python` calls."""
-    shell = _shell()
-    variables: dict[str, Any] = shell.user_ns if shell else _without_kernel
-    return variables
-
-
-def _shell() -> Any:
-    return sys.modules["IPython"].get_ipython() if progress.in_kernel() else None
-
-
 class _Run:
     def __init__(self, code: str) -> None:
         self._code = code
@@ -89,7 +71,7 @@ class _Run:
         import traceback
 
         try:
-            with _captured(self.output):
+            with captured(self.output):
                 _execute(self._code)
         except BaseException as error:  # sys.exit() too: it must not end the analyst's kernel.
             frames = traceback.extract_tb(error.__traceback__)
@@ -121,55 +103,3 @@ def _interrupt(thread: threading.Thread) -> None:
         ctypes.pythonapi.PyThreadState_SetAsyncExc(
             ctypes.c_ulong(thread.ident or 0), ctypes.py_object(KeyboardInterrupt)
         )
-
-
-class _SharedStream:
-    """Stands in for stdout or stderr, which a cell may be writing to at the same time."""
-
-    def __init__(self, stream: Any) -> None:
-        self.stream = stream
-        self.users = 0
-
-    def write(self, text: str) -> int:
-        output = _output.get()
-        if output is None:
-            return int(self.stream.write(text) or 0)
-        room = _MOST_OUTPUT - output.tell()
-        if room >= 0:
-            output.write(text if len(text) <= room else f"{text[:room]}\n(Further output was dropped.)\n")
-        return len(text)
-
-    def writelines(self, lines: list[str]) -> None:
-        self.write("".join(lines))
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self.stream, name)
-
-
-@contextmanager
-def _captured(output: io.StringIO) -> Iterator[None]:
-    def show(message: dict[str, Any]) -> None:
-        if text := message["content"].get("data", {}).get("text/plain"):
-            print(text)
-
-    _output.set(output)
-    if shell := _shell():
-        shell.display_pub.register_hook(show)  # It holds for this thread alone, and ends with it.
-    with _shared("stdout"), _shared("stderr"):
-        yield
-
-
-@contextmanager
-def _shared(name: str) -> Iterator[None]:
-    with _streams_lock:
-        stream = getattr(sys, name)
-        shared = stream if isinstance(stream, _SharedStream) else _SharedStream(stream)
-        shared.users += 1
-        setattr(sys, name, shared)
-    try:
-        yield
-    finally:
-        with _streams_lock:
-            shared.users -= 1
-            if not shared.users and getattr(sys, name) is shared:
-                setattr(sys, name, shared.stream)

@@ -7,9 +7,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from jarlab import atomic
+from jarlab.ops.declaration import Operation
 from jarlab.ops.groups import GROUPS, Selection
 from jarlab.ops.parameters import Parameter
-from jarlab.ops.registry import Operation, operations
+from jarlab.ops.registry import operations
 from jarlab.paging import Data, compact
 
 _OPENING = """\

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from jarlab.errors import NoWorkspace
-from jarlab.ops.registry import Operation
+from jarlab.ops.declaration import Operation
 from jarlab.paging import Data
 
 if TYPE_CHECKING:

@@ -1,9 +1,9 @@
-"""The `workspace` group, and the two resources."""
+"""The `workspace` group."""
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import TYPE_CHECKING, Literal
@@ -49,7 +49,7 @@ def open_jar(
         again = "again with recover to get the next as a workspace of its own"
         advice = f"Open it {again if recover else 'with recover to bring them back'}."
         unsaved = {"unsavedEdits": f"{notice} {advice}"} if notice else {}
-        return _summary(workspace) | recovered | unsaved
+        return summary(workspace) | recovered | unsaved
     except BaseException:
         workspace.close()  # The caller never learns its id.
         raise
@@ -96,7 +96,7 @@ def list_classes(workspace: Workspace, filter: str | None = None, limit: Count =
     """
     from fnmatch import fnmatchcase
 
-    names = _sorted_names(workspace)
+    names = sorted_names(workspace)
     if filter:
         wanted = filter.replace("/", ".").lower()
         if "*" in wanted:
@@ -169,7 +169,7 @@ def surveyed(rows: list[Data]) -> Iterator[None]:
         _survey.reset(token)
 
 
-def _summary(workspace: Workspace) -> Data:
+def summary(workspace: Workspace) -> Data:
     snapshot = workspace.snapshot
     names = snapshot.class_names()
     return {
@@ -182,29 +182,6 @@ def _summary(workspace: Workspace) -> Data:
     }
 
 
-def _sorted_names(workspace: Workspace) -> list[str]:
+def sorted_names(workspace: Workspace) -> list[str]:
     snapshot = workspace.snapshot
     return snapshot.cached("sorted class names", lambda: sorted(snapshot.class_names()))
-
-
-def _workspace_resource(workspace: Workspace) -> Data:
-    """The current workspace: its name, size and largest packages."""
-    return _summary(workspace) | {"selection": workspace.selection}
-
-
-def _classes_resource(workspace: Workspace) -> Data:
-    """The name of every class in the current workspace."""
-    return {"workspaceId": workspace.id, "classes": _sorted_names(workspace)}
-
-
-RESOURCES: dict[str, Callable[[Workspace], Data]] = {
-    "jarlab://workspace": _workspace_resource,
-    "jarlab://classes": _classes_resource,
-}
-
-
-def read_resource(uri: str) -> Data:
-    from jarlab.workspace import registry
-
-    contents: Data = plain(RESOURCES[uri](registry.get()))
-    return contents

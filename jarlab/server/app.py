@@ -16,9 +16,11 @@ from mcp_types.version import MODERN_PROTOCOL_VERSIONS
 
 from jarlab import __version__, paging
 from jarlab.errors import JarlabError, did_you_mean, error_to_json
-from jarlab.ops import Caller, workspaces
+from jarlab.ops import Caller
+from jarlab.ops.declaration import Operation
 from jarlab.ops.groups import Selection, served
-from jarlab.ops.registry import Operation, kit_tools, operations
+from jarlab.ops.registry import kit_tools, operations
+from jarlab.ops.resources import RESOURCES
 from jarlab.sandbox import Sandbox
 from jarlab.server import prompts
 from jarlab.server.clients import Client, Context, client_name
@@ -119,7 +121,7 @@ class _Handlers:
     async def list_resources(self, _context: Context, _params: object) -> types.ListResourcesResult:
         resources = [
             types.Resource(uri=uri, name=uri.split("//")[1], description=read.__doc__, mime_type=_JSON)
-            for uri, read in workspaces.RESOURCES.items()
+            for uri, read in RESOURCES.items()
         ]
         return types.ListResourcesResult(resources=resources)
 
@@ -132,8 +134,8 @@ class _Handlers:
         self, context: Context, params: types.ReadResourceRequestParams
     ) -> types.ReadResourceResult:
         uri = params.uri
-        if uri not in workspaces.RESOURCES:
-            known = " and ".join(workspaces.RESOURCES)
+        if uri not in RESOURCES:
+            known = " and ".join(RESOURCES)
             modern = context.protocol_version in MODERN_PROTOCOL_VERSIONS
             code = types.INVALID_PARAMS if modern else _RESOURCE_NOT_FOUND
             raise MCPError(code, f"There is no resource {uri}. There are {known}.")

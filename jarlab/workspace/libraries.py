@@ -12,8 +12,8 @@ from jarlab.errors import InvalidParams, NotAllowed
 from jarlab.formats.containers.blob import FileBlob
 from jarlab.index.classpath import Sources, source_texts
 from jarlab.index.snapshot import Snapshot
+from jarlab.sandbox import real_path
 from jarlab.workspace.editing import Editing
-from jarlab.workspace.saving import real_path
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -15,9 +15,9 @@ from jarlab.formats.collector import collector_paused
 from jarlab.formats.mutf8 import shown
 from jarlab.index.resolver import resolve
 from jarlab.index.snapshot import Snapshot
+from jarlab.sandbox import real_path
 from jarlab.symbols import Symbol
 from jarlab.workspace.editing import Editing
-from jarlab.workspace.saving import real_path
 
 if TYPE_CHECKING:
     from jarlab.editing.renaming.reading import Renames

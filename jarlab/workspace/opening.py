@@ -8,8 +8,8 @@ from jarlab.editing.storage.detect import is_saved_file
 from jarlab.errors import InvalidParams
 from jarlab.index.classpath import ClassPath, Sources
 from jarlab.index.snapshot import Snapshot
+from jarlab.sandbox import real_path
 from jarlab.workspace import Workspace, registry
-from jarlab.workspace.saving import real_path
 
 
 def open_snapshot(source: Sources, *, libs: Sources = (), release: int | None = None) -> Snapshot:

@@ -12,8 +12,9 @@ from jarlab.editing.history import History
 from jarlab.editing.proposal import EditResult, Proposal
 from jarlab.editing.snapshot import edited
 from jarlab.editing.storage.places import journal_paths, journal_prefix
-from jarlab.errors import InvalidParams, JarlabError
+from jarlab.errors import JarlabError
 from jarlab.index.snapshot import Snapshot
+from jarlab.sandbox import real_path
 from jarlab.workspace.editing import Editing
 
 if TYPE_CHECKING:
@@ -98,13 +99,6 @@ class Saving(Editing):
         if own in (unsaved.saved, [edit.stamp for edit in edits[: len(own)]]):
             return recovered, History.of(edits)
         return merged(snapshot, self._history, edits)
-
-
-def real_path(path: str | os.PathLike[str]) -> Path:
-    """A link is followed, so that writing replaces the file and not the link."""
-    if not isinstance(path, str | os.PathLike) or not os.fspath(path).strip() or "\0" in os.fspath(path):
-        raise InvalidParams(f"{path!r} is not a path.")
-    return Path(os.path.realpath(os.path.expanduser(path)))
 
 
 def _edits(journals: list[Unsaved]) -> str:

@@ -6,7 +6,7 @@ import pytest
 
 import jarlab
 from jarlab.errors import JarlabError
-from jarlab.ops.python import namespace
+from jarlab.ops.shell import namespace
 from tests.support.programs import javac, javap, make_jar
 from tests.support.shop import SHOP_CLASSES, make_shop
 from tests.support.tools import call, pages

@@ -24,7 +24,7 @@ from jarlab.corpora.updating import Summary
 from jarlab.editing.renaming.mentions import Mention
 from jarlab.ops.groups import Selection
 from jarlab.ops.registry import operations
-from jarlab.ops.workspaces import RESOURCES
+from jarlab.ops.resources import RESOURCES
 from jarlab.server import jupyter, prompts
 from jarlab.sources.export import Export, Failure
 from tests.support.programs import make_jar
