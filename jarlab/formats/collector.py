@@ -11,8 +11,10 @@ from contextlib import contextmanager
 def collector_paused() -> Iterator[None]:
     """For short work that makes no cycles. It halves the time to read a large mapping."""
     was_enabled = gc.isenabled()
-    gc.disable()
     try:
+        # Only if it was on: another thread's pause may have just ended, and nobody would end this one.
+        if was_enabled:
+            gc.disable()
         yield
     finally:
         if was_enabled:

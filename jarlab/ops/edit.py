@@ -51,9 +51,8 @@ def rename_symbol(
     single = {key: value for key, value in zip(_RENAME_KEYS, given, strict=True) if value is not None}
     if renames is not None and single:
         raise InvalidParams(f"{next(iter(single))} cannot be given beside renames.", "Put it in the list.")
-    snapshot = workspace.snapshot
-    pairs = [_pair(snapshot, _keyed(single))] if renames is None else _pairs(snapshot, renames)
-    with acting_as(caller.name, caller.session):
+    with workspace._editing() as snapshot, acting_as(caller.name, caller.session):
+        pairs = [_pair(snapshot, _keyed(single))] if renames is None else _pairs(snapshot, renames)
         return workspace.rename(pairs, force=force)._to_json()
 
 

@@ -71,14 +71,13 @@ def edit_bytecode(
     from jarlab.editing.record import acting_as
     from jarlab.index.resolver import resolve_class
 
-    snapshot = workspace.snapshot
-    owner = resolve_class(snapshot, class_name)
     name, typed = method_name or field_name or member_name or "", method_desc or descriptor or ""
 
     def member(kind: str | None) -> str:
         return _member(snapshot, owner, name, typed, kind)
 
-    with acting_as(caller.name, caller.session):
+    with workspace._editing() as snapshot, acting_as(caller.name, caller.session):
+        owner = resolve_class(snapshot, class_name)
         match operation:
             case "edit_method":
                 result = workspace.edit_method(member("method"), access=access_flags, body=body)

@@ -39,6 +39,7 @@ class Editing(WorkspaceBase):
         self._history = History.of(saved)
         self._loaded = self._history.edits
         self._turn = threading.RLock()
+        self._in_turn = False
 
     @property
     def history(self) -> pd.DataFrame:
@@ -131,10 +132,20 @@ class Editing(WorkspaceBase):
 
     @contextmanager
     def _editing(self) -> Iterator[Snapshot]:
-        """Observers hear of a change only after the lock is free, so that they may edit too."""
+        """Observers hear of a change only after the lock is free, so that they may edit too.
+
+        A caller that resolves names before it edits takes its turn first, lest they change in between.
+        """
         with holding(self._turn):
+            if self._in_turn:
+                yield self.snapshot
+                return
             history, selection = self._history, self._selection
-            yield self.snapshot
+            try:
+                self._in_turn = True
+                yield self.snapshot
+            finally:
+                self._in_turn = False
             changed, moved = history is not self._history, selection != self._selection
         if changed:
             self._announce("snapshot")
