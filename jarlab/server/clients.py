@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -41,6 +42,7 @@ class RemoteClient(Client):
     def __init__(self, router: Router, root: Path) -> None:
         super().__init__(router)
         self._root = root
+        self.last_heard = time.monotonic()
 
     async def sandbox(self, context: Context, params: types.CallToolRequestParams | None) -> Sandbox:
         return Sandbox.for_agent([self._root])._replace(cwd=self._root)
@@ -49,17 +51,24 @@ class RemoteClient(Client):
 class RemoteClients:
     """Told apart by their HTTP session. From protocol 2026-07-28 on there is none, so the name decides."""
 
-    def __init__(self, new: Callable[[], Client]) -> None:
+    def __init__(self, new: Callable[[], RemoteClient]) -> None:
         self._new = new
-        self._known: dict[tuple[str, str], Client] = {}
+        self._known: dict[tuple[str, str], RemoteClient] = {}
 
     def __call__(self, context: Context) -> Client:
         session = context.request.headers.get("mcp-session-id") if context.request else None
         key = ("session", session) if session else ("name", client_name(context))
         client = self._known[key] = self._known.pop(key) if key in self._known else self._new()
+        client.last_heard = time.monotonic()
         if len(self._known) > _MOST_REMOTE_CLIENTS:
             self._known.pop(next(iter(self._known))).router.close()
         return client
+
+    def hang_up_on_quiet(self, seconds: float) -> None:
+        """A kernel lists an agent while its link is open. The next call opens it again, as the same agent."""
+        for client in self._known.copy().values():
+            if time.monotonic() - client.last_heard > seconds:
+                client.router.close()
 
     def forget(self, session: str) -> None:
         if client := self._known.pop(("session", session), None):

@@ -19,6 +19,8 @@ from jarlab.server.clients import RemoteClient, RemoteClients
 
 # An analyst may leave an agent idle over lunch, and few clients start a new session by themselves.
 _IDLE_SECONDS = 24 * 3600
+# Nothing tells that a client without a session has left, or that one with a session has crashed.
+_QUIET_SECONDS = 120.0
 
 
 class Endpoint:
@@ -63,7 +65,9 @@ class Endpoint:
     async def _run(self) -> None:
         async with self._sessions.run():
             self._ready.set()
-            await asyncio.Event().wait()
+            while True:
+                await asyncio.sleep(_QUIET_SECONDS / 8)
+                self._clients.hang_up_on_quiet(_QUIET_SECONDS)
 
 
 def _scope(handler: RequestHandler) -> Scope:

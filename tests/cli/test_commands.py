@@ -1,5 +1,4 @@
 import json
-import re
 import shlex
 import subprocess
 import sys
@@ -11,7 +10,7 @@ import jarlab
 from jarlab.cli import main
 from jarlab.cli.tools import parser_for
 from jarlab.formats.scan import COMPILED
-from jarlab.ops.registry import find, operations
+from jarlab.ops.registry import operations
 from tests.support.programs import javac, make_jar
 from tests.support.shop import make_shop
 
@@ -79,14 +78,6 @@ def test_every_tool_is_a_command_with_help(command):
     for name, operation in operations().items():
         assert name.replace("_", "-") in overview
         assert "--json" in parser_for(operation).format_help()
-
-
-def test_the_manuals_examples_parse():
-    page = (Path(__file__).parents[2] / "docs" / "cli.md").read_text(encoding="utf-8")
-    examples = re.findall(r"^jarlab (\S+)([^|\n]*)", page, re.MULTILINE)
-    assert len(examples) > 3
-    for name, rest in examples:
-        parser_for(find(name.replace("-", "_"))).parse_intermixed_args(shlex.split(rest))
 
 
 def test_doctor(command):

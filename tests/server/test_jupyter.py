@@ -1,6 +1,7 @@
 """The server extension in a real Jupyter server, under a base URL as on JupyterHub."""
 
 import json
+import sys
 import time
 
 import mcp_types as types
@@ -46,6 +47,10 @@ def request(server, method, path, token=None, **options):
 
 @pytest.fixture(scope="module")
 def kernel(server):
+    return start_kernel(server)
+
+
+def start_kernel(server):
     """Its id. It has shop.jar open."""
     kernel_id = request(server, "POST", "api/kernels").json()["id"]
     client = BlockingKernelClient()
@@ -112,6 +117,18 @@ def test_two_sessions_of_one_client_are_two_agents(server, kernel):
         assert "no edit" in other.error("undo").message
         assert connected(server).count("twin") == 2
     eventually(lambda: "twin" not in connected(server))
+
+
+def test_an_agent_without_a_session_is_listed_until_it_goes_quiet_and_comes_back_as_itself(tmp_path):
+    make_shop(tmp_path / "shop.jar")
+    impatient = "import jarlab.server.http as h, jupyterlab.labapp as lab; h._QUIET_SECONDS = 0.2; lab.main()"
+    options = {"env": {"JARLAB_HOME": str(tmp_path / "home")}, "launcher": (sys.executable, "-c", impatient)}
+    with jupyter(tmp_path, **options) as server:
+        start_kernel(server)
+        with agent_of(server) as agent:
+            edit = agent.call("comment", symbol="Shop", text="mine")
+            eventually(lambda: connected(server) == [])
+            assert agent.call("undo")["workspaceId"] == edit["workspaceId"]
 
 
 def test_paths_are_those_of_the_served_folder_whatever_the_clients_roots(server, kernel, tmp_path):

@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser import chromium, in_kernel, jupyter, run_all
+from tests.support.downloads import GUAVA, artifact
 from tests.support.mcp import open_lab
 from tests.support.programs import make_jar
 from tests.support.shop import make_shop
@@ -194,3 +195,10 @@ def test_notebook_7_at_a_narrow_width_with_a_long_tree(notebook, lab):
     assert viewer.get_by_role("treeitem").count() < 50
     assert viewer.locator(".jarlab").evaluate("root => root.scrollWidth <= root.clientWidth")
     assert viewer.locator(".code").bounding_box()["width"] > 0.9 * viewer.bounding_box()["width"]
+
+
+def test_the_package_map_opens_whole(notebook):
+    _, viewer = notebook(f"GraphViewer(jarlab.open({str(artifact(GUAVA))!r}), 'packages', height=200)")
+    expect(viewer.locator(".node")).to_have_count(16)
+    area, drawn = (viewer.locator(part).bounding_box() for part in (".canvas", ".canvas > svg > g"))
+    assert drawn["width"] <= area["width"] and drawn["height"] <= area["height"]

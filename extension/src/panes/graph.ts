@@ -144,8 +144,10 @@ export function graph(shell: Shell): Part {
   const restart = () => shell.act("graph", "restart");
   const grow = (node: GraphNode) =>
     shell.act("graph", "grow", { node: node.id, side: node.side, select: isSymbol(node) });
-  const frame = () => viewport.fit(undefined, cursor.spot);
   let shape = "";
+  // The map of packages is an overview, so until it is grown it shows whole, however small.
+  let isOverview = false;
+  const frame = () => viewport.fit(isOverview ? 0 : undefined, cursor.spot);
 
   const draw = (drawing: Drawn) => {
     kinds.show(drawing.kind ? KINDS : {}, drawing.kind);
@@ -154,7 +156,9 @@ export function graph(shell: Shell): Part {
     cursor.restore();
     const before = shape;
     shape = `${drawing.jump} ${drawing.nodes.length} ${drawing.edges.length}`;
-    if (shape !== before) frame();
+    if (shape === before) return;
+    isOverview = drawing.kind === "packages" && !before.startsWith(`${drawing.jump} `);
+    frame();
   };
   const bar = h(
     "div",
