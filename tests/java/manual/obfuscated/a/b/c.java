@@ -9,7 +9,7 @@ public class c {
     }
 
     public void a(int a) throws InterruptedException {
-        for (int b = 0; b < a; b += 100) Thread.sleep(b);
+        for (int b = 0; b < a; b++) Thread.sleep(b);
     }
 
     static class a {}
