@@ -38,10 +38,11 @@ def test_an_undo_does_not_come_between_a_tools_lookup_and_its_edit(ws, monkeypat
         other.join(30)
         heard.append((event, other.is_alive()))
 
-    ws._observe(listen)
+    stop = ws._observe(listen)
     monkeypatch.setattr(resolver, "resolve_class", look_up_slowly)
     assert call(tool, **EDITS[tool])["editId"] == 2
     analyst.join()
+    stop()
     assert list(ws.history.id) == [1]
     assert heard == [("snapshot", False)] * 2
 
