@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections import deque
 from collections.abc import Mapping
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 from jarlab import paging
@@ -81,7 +82,8 @@ def _run(operation: Operation, values: Data, caller: Caller, window: Window) -> 
     context = {"Caller": caller, "Budget": paging.room(window)}
     keywords = {name: value for name, value in values.items() if operation.declares(name)} | found
     keywords |= {name: context[kind] for name, kind in operation.supplied.items() if kind in context}
-    result = operation.function(**keywords)
+    with _as_author(caller) if operation.effect is Effect.EDITS else nullcontext():
+        result = operation.function(**keywords)
     if operation.effect is Effect.READS:
         return result, window
     if isinstance(result, Rows):
@@ -91,6 +93,12 @@ def _run(operation: Operation, values: Data, caller: Caller, window: Window) -> 
     result_id = os.urandom(4).hex()
     _kept.append((operation.name, result_id, result, labels))
     return result, window._replace(carry={**labels, "resultId": result_id})
+
+
+def _as_author(caller: Caller) -> AbstractContextManager[None]:
+    from jarlab.editing.record import acting_as
+
+    return acting_as(caller.name, caller.session)
 
 
 def _recall(name: str, wanted: str, window: Window) -> tuple[Result, Window]:

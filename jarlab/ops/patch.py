@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from jarlab import ops
 from jarlab.errors import Ambiguous, InvalidParams, MemberNotFound
 from jarlab.formats.access import BRIDGE
-from jarlab.ops import Caller, Data, Effect
+from jarlab.ops import Data, Effect
 from jarlab.ops.parameters import camel_case
 
 if TYPE_CHECKING:
@@ -39,7 +39,6 @@ _ARGUMENTS = {
 @ops.operation(group="edit", title="Patch a class", effect=Effect.EDITS, open_world=True)
 def edit_bytecode(
     workspace: Workspace,
-    caller: Caller,
     class_name: str,
     operation: Patch,
     method_name: str | None = None,
@@ -68,7 +67,6 @@ def edit_bytecode(
     """
     _check_arguments(operation, locals())
 
-    from jarlab.editing.record import acting_as
     from jarlab.index.resolver import resolve_class
 
     name, typed = method_name or field_name or member_name or "", method_desc or descriptor or ""
@@ -76,7 +74,7 @@ def edit_bytecode(
     def member(kind: str | None) -> str:
         return _member(snapshot, owner, name, typed, kind)
 
-    with workspace._editing() as snapshot, acting_as(caller.name, caller.session):
+    with workspace._editing() as snapshot:
         owner = resolve_class(snapshot, class_name)
         match operation:
             case "edit_method":
@@ -106,7 +104,7 @@ def _check_arguments(operation: str, arguments: dict[str, Any]) -> None:
     advice = f"It takes {', '.join(map(camel_case, needed + optional))}."
     if missing := [name for name in needed if name not in given]:
         raise InvalidParams(f"{operation} needs {' and '.join(map(camel_case, missing))}.", advice)
-    if stray := sorted(given - {"workspace", "caller", "class_name", "operation", *needed, *optional}):
+    if stray := sorted(given - {"workspace", "class_name", "operation", *needed, *optional}):
         raise InvalidParams(f"{operation} has no use for {' or '.join(map(camel_case, stray))}.", advice)
 
 
