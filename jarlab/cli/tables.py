@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import argparse
 
+from jarlab.cli.arguments import add_opening_options
 from jarlab.cli.output import BROKEN
-from jarlab.cli.tools import add_opening_options, run_tool_with
+from jarlab.cli.tools import run_tool_with
 from jarlab.ops.registry import find
 
 # What a reader needs at a glance. JSON has every column.

@@ -20,14 +20,12 @@ def comment(workspace: Workspace, symbol: str, text: str) -> Data:
     Args:
         text: It replaces any earlier comment. Empty text removes that.
     """
-
     return workspace.comment(symbol, text)._to_json()
 
 
 @operation(group="edit", title="Undo", effect=Effect.EDITS)
 def undo(workspace: Workspace, steps: Count = 1) -> Data:
     """Take back your own latest edits. Those of the analyst and of other agents stay."""
-
     undone = workspace._undo_own(steps)
     return {"undone": [{"editId": edit.id, "summary": edit.summary} for edit in undone]}
 
@@ -65,7 +63,6 @@ def apply_mappings(
         target: The namespace to rename to. Default: the file's last.
         force: Also rename what the runtime finds by name, and move classes in spite of their access.
     """
-
     given = from_workspace if path is None else path
     if given is None or (path is not None and from_workspace is not None):
         raise InvalidParams("apply_mappings takes either path or fromWorkspaceId.")

@@ -8,7 +8,7 @@ import pytest
 
 import jarlab
 from jarlab.cli import main
-from jarlab.cli.tools import parser_for
+from jarlab.cli.arguments import parser_for
 from jarlab.formats.scan import COMPILED
 from jarlab.ops.registry import operations
 from tests.support.programs import javac, make_jar
