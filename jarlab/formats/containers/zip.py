@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import struct
+import threading
 import zlib
 from collections.abc import Sequence
+from contextlib import suppress
 
 import deflate
 
@@ -20,6 +22,8 @@ DEFLATED = 8
 
 _LOCAL = struct.Struct("<4s22xHH")
 _LARGEST_DEFLATE_RATIO = 1032
+_UNDECLARED_FOR_FREE = 1 << 15
+_PIECE = 1 << 20
 
 
 class Zip(Packed):
@@ -31,6 +35,12 @@ class Zip(Packed):
         self.problems.update(dict.fromkeys(problems))
         self.sizes = [record[4] for record in self.records]
         self.compressed_sizes = [record[3] for record in self.records]
+        if sum(self.compressed_sizes) > blob.size:
+            self._check_overlap()
+        self._undeclared: dict[int, int] = {}
+        self._all_undeclared = 0
+        self._refused: set[int] = set()
+        self._counting = threading.Lock()
 
     def read(self, index: int) -> bytes:
         record, name = self.records[index], self.names[index]
@@ -68,7 +78,7 @@ class Zip(Packed):
                 return plain, True
         settings.ENTRY_SIZE.check(record.compressed_size, name)
         packed = self.blob.read(start, record.compressed_size)
-        data = packed if record.method == STORED else _inflate(packed, record.size, name)
+        data = packed if record.method == STORED else self._inflate(index, packed)
         return data, data is not None and deflate.crc32(data) == record.crc
 
     def data_offset(self, index: int) -> int:
@@ -103,19 +113,43 @@ class Zip(Packed):
         failures = {irregular[position]: error for position, error in rest.failures.items()}
         return Batch(memoryview(b"".join((data, rest.data))), starts, ends, failures)
 
+    def _check_overlap(self) -> None:
+        """Entries may share their bytes, and so make a small file endless work."""
+        largest = settings.ENTRY_SIZE.value
+        claims = (record.compressed_size for record in self.records if record.method == DEFLATED)
+        claimed = sum(min(size, self.blob.size) for size in claims if size <= largest)
+        settings.TOTAL_SIZE.check(claimed - self.blob.size, f"The overlap of the entries of {self.label}")
 
-def _inflate(packed: bytes, size: int, name: str) -> bytes | None:
-    """None where the data is not a whole deflate stream."""
-    if 0 < size <= len(packed) * _LARGEST_DEFLATE_RATIO:
+    def _inflate(self, index: int, packed: bytes) -> bytes | None:
+        """None where the data is not a whole deflate stream."""
+        size = self.sizes[index]
+        if 0 < size <= len(packed) * _LARGEST_DEFLATE_RATIO:
+            with suppress(deflate.DeflateError):
+                return bytes(deflate.deflate_decompress(packed, size))
+        # The JVM inflates to the end of the stream whatever size is declared, and obfuscators rely on it.
+        stream, pieces, inflated = zlib.decompressobj(-zlib.MAX_WBITS), [], 0
+        rest, room = packed, size + _UNDECLARED_FOR_FREE
         try:
-            return bytes(deflate.deflate_decompress(packed, size))
-        except deflate.DeflateError:
-            pass
-    # The JVM inflates to the end of the stream whatever size is declared, and obfuscators rely on it.
-    stream = zlib.decompressobj(-zlib.MAX_WBITS)
-    try:
-        data = stream.decompress(packed, int(settings.ENTRY_SIZE.value) + 1)
-    except zlib.error:
-        return None
-    settings.ENTRY_SIZE.check(len(data), name)
-    return data if stream.eof or not (packed or size) else None
+            while not stream.eof and (piece := stream.decompress(rest, room)):
+                pieces.append(piece)
+                inflated += len(piece)
+                rest, room = stream.unconsumed_tail, min(inflated, max(_PIECE, len(packed)))
+                settings.ENTRY_SIZE.check(inflated, self.names[index])
+                if inflated >= size + _UNDECLARED_FOR_FREE:
+                    self._count_undeclared(index, inflated - size)
+        except zlib.error:
+            return None
+        return b"".join(pieces) if stream.eof or not (packed or size) else None
+
+    def _count_undeclared(self, index: int, size: int) -> None:
+        """The other limits go by declared sizes, so what lies beyond those has one bound for all entries."""
+        with self._counting:
+            known = self._undeclared.get(index, 0)
+            if size <= known and index not in self._refused:
+                return
+            self._undeclared[index] = max(size, known)
+            self._all_undeclared += max(size - known, 0)
+            if self._all_undeclared > settings.ENTRY_SIZE.value:
+                self._refused.add(index)
+                what = f"With {self.names[index]}, what {self.label} holds beyond its declared sizes"
+                raise settings.ENTRY_SIZE.exceeded(what)

@@ -80,6 +80,8 @@ def read_records(blob: Blob, extent: Extent, label: str) -> tuple[list[str], lis
     """Every entry. The count in the end record is ignored: it wraps at 65,535 in some writers."""
     settings.ENTRY_SIZE.check(extent.size, f"The list of entries in {label}")
     data = blob.read(extent.start, extent.size)
+    if len(data) > _CENTRAL.size * settings.ENTRIES.value:
+        settings.ENTRIES.check(data.count(CENTRAL_SIGNATURE), f"With {label}, the number of entries")
     names: list[str] = []
     records: list[Record] = []
     problems: list[Problem] = []

@@ -36,8 +36,10 @@ def entries(snapshot: Snapshot) -> pa.Table:
 def problems(snapshot: Snapshot) -> pa.Table:
     """A fault in a resource shows only on reading it, so this reads those that the scan did not."""
     found = set(snapshot.facts.faults)
-    budget = settings.TOTAL_SIZE.value
     unread = [location for archive in snapshot.archives for location in _resources(archive)]
+    budget, largest = settings.TOTAL_SIZE.value, settings.ENTRY_SIZE.value
+    if sum(location.size for location in unread if location.size <= largest) > budget:
+        budget = -1
     with Task("Checking entries", len(unread)) as task:
         for location in unread:
             try:
