@@ -72,6 +72,27 @@ def test_system_info_is_this_machines():
     assert info["hardware"]["memoryBytes"] == os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
 
 
+@pytest.mark.parametrize(
+    ("test", "found"),
+    [
+        ("match(@, 'a.b')", ["a.b", "axb"]),
+        ("match(@, 'a[.]b')", ["a.b"]),
+        ("search(@, '\\\\p{Lu}')", ["É"]),
+        ("search(@, '(')", []),
+        ("search(@, '(a|aa)+(a*)*c')", []),
+    ],
+)
+def test_patterns_in_a_json_query(test, found):
+    texts = ["a.b", "axb", "a\rb", "a.bb", "É", "\ud800", "a" * 5000, 1]
+    assert [one["value"] for one in kit.json_query(f"$[?{test}]", code=json.dumps(texts))["matches"]] == found
+
+
+@pytest.mark.parametrize("query", ["$" + "[*,*,*]" * 25 + ".absent", "$[?$" + "[*,*,*]" * 25 + "]"])
+def test_a_json_query_that_multiplies_is_refused(query):
+    with pytest.raises(JarlabError, match="steps"):
+        kit.json_query(query, code="[" * 30 + "]" * 30)
+
+
 def test_json_query(tmp_path):
     shelf = {"books": [{"title": "Ünï", "price": 8}, {"title": "B", "price": 23, "it's": None}]}
     file = tmp_path / "shelf.json"

@@ -10,8 +10,8 @@ from typing import Any, NoReturn
 
 import jsonpath_rfc9535 as jsonpath
 
-from jarlab import progress
 from jarlab.errors import InvalidParams, LimitExceeded
+from jarlab.kit.json.bounded import Evaluator
 from jarlab.kit.walking import read_text, require_one
 from jarlab.paging import Data
 
@@ -59,8 +59,7 @@ def _refuse(word: str) -> NoReturn:
 
 def matches(query: str, value: Any) -> Iterator[Data]:
     try:
-        for node in jsonpath.finditer(query, value):
-            progress.check_cancelled()
+        for node in Evaluator(len(str(value))).finditer(query, value):
             yield {"path": node.path(), "value": node.value}
     except (jsonpath.JSONPathRecursionError, RecursionError):
         raise LimitExceeded("The document or the query is nested too deeply.") from None
