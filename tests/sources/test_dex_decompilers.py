@@ -155,6 +155,12 @@ def test_a_time_out_has_its_code_and_the_next_call_works(tmp_path, monkeypatch, 
     assert "in time" in ws.source("A", engine=engine)
 
 
+def test_an_app_that_loads_too_slowly_names_the_setting(tmp_path, monkeypatch):
+    monkeypatch.setenv("JARLAB_APP_LOAD_TIMEOUT", "0.000001")
+    with pytest.raises(jarlab.JarlabError, match="JARLAB_APP_LOAD_TIMEOUT"):
+        fresh(tmp_path, printing("A", "late")).source("A", engine="jadx")
+
+
 @pytest.mark.parametrize("engine", ["jadx", "androguard"])
 def test_a_cancel_stops_the_engine_within_a_method(tmp_path, engine):
     branches = "".join(f"if-eqz v0, :l{n}\nadd-int/lit8 v0, v0, 1\n:l{n}\n" for n in range(3000))

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from jarlab import progress, settings
 from jarlab.editing.names import internal
-from jarlab.errors import JarlabError
+from jarlab.errors import JarlabError, Timeout
 from jarlab.jvm import worker
 from jarlab.jvm.runtime import JavaNotFound
 from jarlab.jvm.subprocesses import WorkerDied
@@ -77,6 +77,9 @@ class DexDecompiler(WorkerDecompiler):
                     on_tick=lambda: task.advance(0),
                     timeout=LOAD_TIMEOUT.value,
                 )
+        except Timeout as error:
+            advice = f"Set {LOAD_TIMEOUT.variable} higher, or read the smali."
+            raise Timeout(error.message, advice) from None
         except worker.EngineFailed as error:
             return failures.setdefault(self.name, error)
         except WorkerDied as error:
