@@ -159,4 +159,6 @@ def explained(error: duckdb.Error, query: str = "") -> JarlabError:
         return InvalidParams(
             str(error), f"{column[1]} names a column. Text takes single quotes: '{column[1][1:-1]}'."
         )
-    return InvalidParams(str(error), "SHOW TABLES lists the tables, and DESCRIBE calls the columns of one.")
+    return InvalidParams(
+        str(error), "SHOW TABLES lists the tables, and DESCRIBE with a table's name lists its columns."
+    )

@@ -105,7 +105,7 @@ class Operation:
         # Plain data is all but never cut, so its schema is spared the arguments that continue it.
         hidden = ("char_offset", "result_id") if self.returns == "Data" else ()
         shown = [parameter for parameter in self.parameters.values() if parameter.name not in hidden]
-        schema: Data = {"type": "object", "properties": {each.public: each.schema for each in shown}}
+        schema: Data = {"type": "object", "properties": {each.public: _brief(each) for each in shown}}
         required = [parameter.public for parameter in shown if parameter.required]
         return schema | {"required": required} if required else schema
 
@@ -127,7 +127,7 @@ class Operation:
                 public = self._names.get(name, "workspaceId")
                 yield Parameter(name, public, str, docs.get(name, "Default: the current workspace."))
             elif kind == "Snapshot":
-                about = "An archive, a class directory or a.jar!b.jar. Default: the current workspace."
+                about = "A path, a.jar!b.jar or Maven coordinates. Default: the current workspace."
                 yield Parameter(name, self._public(name), Source, docs.get(name, about))
                 yield Parameter("workspace", "workspaceId", str, f"Used in place of {name}.")
 
@@ -140,3 +140,9 @@ class Operation:
         yield Parameter("char_offset", "charOffset", Index, "From a cut result.")
         if self.effect is not Effect.READS:
             yield Parameter("result_id", "resultId", str, "From a cut result: pages it and runs nothing.")
+
+
+def _brief(parameter: Parameter) -> Data:
+    """Every agent pays for the paging arguments once for each tool, so they say no more than they must."""
+    obvious = ("minimum", "default") if parameter.name in ("max_chars", "char_offset", "offset") else ()
+    return {key: value for key, value in parameter.schema.items() if key not in obvious}

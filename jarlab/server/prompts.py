@@ -87,15 +87,13 @@ _PROMPTS = {
         ("old", "new"),
         "Review the upgrade of a library from the old version given below to the new one.",
         (
-            ("open_jar", "Open each version, and the client if given, with open_jar. Keep the ids."),
             (
-                "query",
-                "With query, compare the public and protected rows of classes, methods and fields in the "
-                "two, and find what was removed or changed in the client's calls and field_refs.",
+                "compare_versions",
+                "Give the arguments below to compare_versions. If it misses classes, add libs: maven. Repeat "
+                "it with symbol to read a change that matters.",
             ),
+            ("jar_read_source", "Read the code of each use that will fail with jar_read_source."),
             ("jar_dependencies", "Compare what each version needs with jar_dependencies."),
-            ("jar_overview", "Compare their Java levels and modules with jar_overview."),
-            ("diff_classes", "Read changes of behaviour in the classes that matter with diff_classes."),
         ),
         "Change nothing. Report what breaks first, with the caller and the fix, then changes of behaviour, "
         "and end with whether to upgrade.",

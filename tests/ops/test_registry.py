@@ -57,7 +57,8 @@ class TestArguments:
         assert schema["required"] == ["class"]
         assert schema["properties"]["class"] == {"type": "string", "description": "A name, or: two."}
         assert schema["properties"]["limit"] == {"type": "integer", "minimum": 1, "maximum": 10, "default": 5}
-        assert {"methodName", "outputPath", "maxChars"} < schema["properties"].keys()
+        assert {"methodName", "outputPath"} < schema["properties"].keys()
+        assert schema["properties"]["maxChars"] == {"type": "integer", "maximum": 20_000}
 
     def test_arguments_are_read_however_they_are_spelled(self):
         loose = {"class": 7, "method_name": "m", "limit": "99", "kind": "tiny", "deep": "True", "tags": "a"}

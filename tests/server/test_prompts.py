@@ -21,6 +21,11 @@ def test_prompts_name_only_tools_that_are_on_and_quote_their_arguments(lab):
         assert named <= tools
         assert text.endswith('"a\\n9. b"')
 
+    review = agent.request("get_prompt", "review_upgrade", {"old": "a.jar", "new": "b.jar"})
+    assert "1. Give the arguments below to compare_versions" in review.messages[0].content.text
+    assert {one.name for one in listed["review_upgrade"].arguments} <= set(
+        operations()["compare_versions"].parameters
+    )
     with pytest.raises(MCPError, match="needs new"):
         agent.request("get_prompt", "review_upgrade", {"old": "a.jar", "new": " "})
     with pytest.raises(MCPError, match="Did you mean triage"):
