@@ -1,6 +1,7 @@
 """The manual's links and names. tests/test_examples.py runs its examples."""
 
 import inspect
+import json
 import re
 from functools import reduce
 
@@ -77,9 +78,40 @@ def test_calls_in_running_text_fit_their_functions(tmp_path):
             assert name in dir(owner) or hasattr(owner, name), (page, found[0])
 
 
+def test_the_api_page_has_the_signature_of_every_public_function():
+    owners = {"jarlab.": jarlab, "ws.": jarlab.Workspace, "diff.": jarlab.Diff, "corpus.": jarlab.Corpus}
+    functions = {
+        prefix + name: getattr(owner, name)
+        for prefix, owner in [*owners.items(), ("", jarlab.sources)]
+        for name in dir(owner)
+        if not name.startswith("_") and inspect.isfunction(getattr(owner, name))
+    }
+    functions |= {name: getattr(jarlab.viewers, name) for name in jarlab.viewers.__all__ if name != "view"}
+    signatures = set()
+    for name, function in functions.items():
+        parameters = inspect.signature(function).parameters.values()
+        bare = [each.replace(annotation=each.empty) for each in parameters if each.name != "self"]
+        signatures.add(f"{name}{inspect.Signature(bare)}")
+    assert {text for text in quoted("python.md") if text.endswith(")")} - {"help()"} == signatures
+
+
+def test_each_client_is_given_the_same_command():
+    def words(value):
+        if isinstance(value, str):
+            return [value]
+        items = value.values() if isinstance(value, dict) else value
+        return [word for item in items for word in words(item)]
+
+    lines = [text for text in quoted("README.md") if "--project" in text]
+    assert len(lines) == 5
+    for line in lines:
+        given = words(json.loads(line)) if line.startswith("{") else line.split()
+        assert given[-6:] == ["uv", "run", "--project", "/path/to/jarlab", "jarlab", "mcp"]
+
+
 def test_names_in_running_text_are_known_to_the_code():
     """A name that has an underscore, or a flag, is too unusual to be there by chance."""
-    files = [path for folder in ("jarlab", "benchmarks") for path in (ROOT / folder).rglob("*")]
+    files = [path for folder in ("jarlab", "benchmarks", "fuzz") for path in (ROOT / folder).rglob("*")]
     files = [path for path in files if path.suffix in (".py", ".toml", ".java", ".j2")]
     known = {word for path in files for word in re.findall(r"[\w-]+", path.read_text("utf-8"))}
     known |= {path.stem for path in files} | {name.replace("_", "-") for name in known}
@@ -95,6 +127,6 @@ def test_names_in_running_text_are_known_to_the_code():
 
 
 def test_files_that_the_manual_names_exist():
-    pattern = r"(jarlab|tests|benchmarks|notebooks|extension)/[\w/]+\.\w+"
+    pattern = r"(jarlab|tests|benchmarks|fuzz|notebooks|extension)/[\w/]+\.\w+"
     named = {name for page in PAGES for name in quoted(page) if re.fullmatch(pattern, name)}
     assert named and [name for name in named if not (ROOT / name).exists()] == []
