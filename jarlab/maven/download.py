@@ -18,7 +18,7 @@ from jarlab.maven.artifacts import digest, fetch, verify
 from jarlab.maven.caches import downloads
 from jarlab.maven.coordinates import Coordinates
 from jarlab.maven.errors import ArtifactNotFound, DownloadFailed
-from jarlab.maven.pom import Pom
+from jarlab.maven.pom import read_pom, relocation
 
 _ARCHIVES = ("jar", "aar", "war", "ear", "zip", "apk")
 _STAGING = ".part-"
@@ -32,17 +32,18 @@ def download(wanted: Coordinates, sha256: str | None) -> Path:
         if wanted.packaging or wanted.classifier:
             raise
         try:
-            pom = Pom.read(fetch(wanted.pom))
+            pom = read_pom(fetch(wanted.pom))
         except ArtifactNotFound:
             raise _with_known_versions(error, wanted) from None
-        if moved := pom.relocation(wanted):
+        if moved := relocation(pom, wanted):
             return fetch(moved, packaging="jar", sha256=sha256)
-        if pom.packaging == "pom":
+        packaging = pom.root.value("packaging")
+        if packaging == "pom":
             raise ArtifactNotFound(
                 f"{wanted} is only a POM, and has no jar.", "Open one of the artifacts that it lists."
             ) from None
-        if pom.packaging in _ARCHIVES[1:]:
-            return _download_file(wanted._replace(packaging=pom.packaging), sha256)
+        if packaging in _ARCHIVES[1:]:
+            return _download_file(wanted._replace(packaging=packaging), sha256)
         raise
 
 

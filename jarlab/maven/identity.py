@@ -45,10 +45,9 @@ def repository_around(path: Path) -> Cache | None:
     with suppress(OSError, JarlabError):
         # A link could lead out of the folders that may be read.
         if pom.is_file() and not pom.is_symlink() and pom.stat().st_size <= _LARGEST_POM:
-            from jarlab.maven.pom import Pom
+            from jarlab.maven.pom import named, read_pom
 
-            read = Pom.read(pom)
-            group = tuple((read.value("groupId") or read.value("parent/groupId") or "").split("."))
+            group = tuple(named(read_pom(pom).root).group.split("."))
             if project.parts[1:-1][-len(group) :] == group:
                 return Cache(project.parents[len(group)], "maven")
     return None

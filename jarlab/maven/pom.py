@@ -2,65 +2,52 @@
 
 from __future__ import annotations
 
-import html
 import re
+from collections.abc import Mapping
 from pathlib import Path
-from xml.etree.ElementTree import ParseError
-
-from jgo.maven import POM
 
 from jarlab.errors import BadArchive
+from jarlab.formats.markup import Document, Element, Malformed
 from jarlab.formats.text import decode
 from jarlab.maven.coordinates import Coordinates
 
+# A POM inside an archive is untrusted, and its properties may double in length at each step.
+_DEEPEST = 16
+_LONGEST_VALUE = 500
 
-class Pom(POM):
-    heir: Pom | None = None
-    """The child for whose sake this parent was read. Built-in properties describe the child."""
 
-    @staticmethod
-    def read(path: Path) -> Pom:
-        return Pom.parse(path.read_bytes(), str(path))
+def read_pom(path: Path) -> Document:
+    return parse_pom(path.read_bytes(), str(path))
 
-    @staticmethod
-    def parse(data: bytes, name: str) -> Pom:
-        # Maven's parser knows HTML's entities, and old POMs spell their developers' names with them.
-        text = re.sub(r"&\w+;", lambda entity: html.escape(html.unescape(entity[0])), decode(data))
-        try:
-            return Pom(text.strip())
-        except (ParseError, RecursionError) as error:
-            raise BadArchive(f"{name} is not a readable POM: {error}.", "Replace or delete it.") from error
 
-    @property
-    def packaging(self) -> str:
-        return self.value("packaging") or "jar"
+def parse_pom(data: bytes, name: str) -> Document:
+    try:
+        return Document(decode(data), name)
+    except Malformed as error:
+        raise BadArchive(
+            f"{name} is not a readable POM: at line {error.place.line}, {error}.", "Replace or delete it."
+        ) from None
 
-    @property
-    def properties(self) -> dict[str, str]:
-        return (self.heir or self).built_in_properties | super().properties
 
-    @property
-    def built_in_properties(self) -> dict[str, str]:
-        """Those that jgo leaves out."""
-        built_in: dict[str, str | None] = {}
-        for field, value in {"groupId": self.groupId, "version": self.version}.items():
-            inherited = self.value(f"parent/{field}")
-            built_in |= {field: value, f"pom.{field}": value}
-            built_in |= {f"parent.{field}": inherited, f"project.parent.{field}": inherited}
-        return {name: value for name, value in built_in.items() if value}
+def named(element: Element) -> Coordinates:
+    """What a `project` or a `parent` is called."""
+    group, version = (element.value(tag) or element.value(f"parent/{tag}") for tag in ("groupId", "version"))
+    return Coordinates(group, element.value("artifactId"), version)
 
-    def value(self, path: str) -> str | None:
-        """jgo asserts that an element stands once; a file from an archive may repeat it."""
-        return next(iter(self.values(path)), None)
 
-    def coordinates_at(self, path: str) -> Coordinates:
-        """What the element at `path` names. Parts that it leaves out are empty."""
-        return Coordinates(
-            *(self.value(f"{path}/{key}") or "" for key in ("groupId", "artifactId", "version"))
+def relocation(pom: Document, old: Coordinates) -> Coordinates | None:
+    """The artifact's new name, if the POM only says that it has moved."""
+    said = pom.root.find("distributionManagement/relocation")
+    new = Coordinates(*(moved or kept for moved, kept in zip(named(said), old, strict=True))) if said else old
+    return None if new == old else new
+
+
+def expanded(text: str, properties: Mapping[str, str]) -> str:
+    """A `${name}` that is not known stays."""
+    for _ in range(_DEEPEST if "$" in text else 0):
+        text = re.sub(
+            r"\$\{([^${}]+)\}",
+            lambda name: properties.get(name[1], name[0])[:_LONGEST_VALUE],
+            text[:_LONGEST_VALUE],
         )
-
-    def relocation(self, old: Coordinates) -> Coordinates | None:
-        """The artifact's new name, if this POM only says that it has moved."""
-        named = self.coordinates_at("distributionManagement/relocation")
-        new = Coordinates(*(moved or kept for moved, kept in zip(named, old, strict=True)))
-        return None if new == old else new
+    return text[:_LONGEST_VALUE]

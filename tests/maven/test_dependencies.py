@@ -78,6 +78,7 @@ def test_mavens_rules(repository, mirror, home):
         "ranged:1.10",
         "ranged:2",
         "new:1",
+        "native:6",
     ]:
         repository.publish(f"com.acme:{plain}")
     repository.list_versions("com/acme/ranged", "1.5", "1.10", "2")
@@ -94,7 +95,13 @@ def test_mavens_rules(repository, mirror, home):
     moved = f"<distributionManagement><relocation>{name('new')}</relocation></distributionManagement>"
     repository.publish("com.acme:old:1", moved, "pom")
     repository.publish("com.acme:deep:1", needs("excluded:1", "app:1", "ranged:[1.0,2)"))
-    repository.publish("com.acme:far:1", needs("near:2", "deep:1 <scope>runtime</scope>"))
+    # JavaFX's POMs choose the jars for a platform in this way.
+    profile = "<activation><os><family>!os/2</family></os></activation><properties><v>6</v></properties>"
+    repository.publish(
+        "com.acme:far:1",
+        f"<profiles><profile><id>a</id>{profile}</profile></profiles>"
+        + needs("near:2", "deep:1 <scope>runtime</scope>", "native:${v}"),
+    )
     repository.publish(
         APP,
         f"<parent>{name('parent', '5')}</parent>"
@@ -105,7 +112,7 @@ def test_mavens_rules(repository, mirror, home):
         ),
     )
     ours = sorted(path.name for path in maven.dependencies(APP))
-    assert len(ours) == 8
+    assert len(ours) == 9
     assert ours == class_path_by_maven(APP, home, "--settings", mirror)
 
 

@@ -9,16 +9,17 @@ from contextlib import suppress
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from jarlab import maven, sandbox
+from jarlab import maven
 from jarlab.analysis.jars import identity
+from jarlab.analysis.jars.poms import embedded_pom, local_pom
 from jarlab.analysis.jars.wording import counted, safe_lines, some
 from jarlab.errors import BadArchive, LimitExceeded
+from jarlab.formats.markup import Document
 from jarlab.index.archive import Archive
 from jarlab.index.platform import is_android_platform, jdk_image
 from jarlab.index.pool import Pool
 from jarlab.index.snapshot import Snapshot
-from jarlab.maven.declared import declared_dependencies
-from jarlab.maven.pom import Pom
+from jarlab.maven.model import Poms
 from jarlab.progress import check_cancelled
 from jarlab.symbols import package_of, simple_name
 
@@ -62,35 +63,34 @@ def _declared_in_pom(archive: Archive, whose: str) -> Iterator[str]:
     if own is None:
         return
 
-    def look_up(wanted: maven.Coordinates) -> Pom | None:
-        box, path = sandbox.current(), maven.find_local(wanted.pom)
+    def look_up(wanted: maven.Coordinates) -> Document | None:
         # Only someone who asked for an artifact by its coordinates expects a download.
-        if path is None and archive.coordinates:
+        if archive.coordinates:
             with suppress(maven.ArtifactNotFound, maven.DownloadFailed):
-                path = maven.fetch(wanted.pom)
-        return Pom.read(path) if path and (box is None or box.reaches(path)) else None
+                maven.fetch(wanted.pom)
+        return local_pom(wanted)
+
+    def required(wanted: maven.Coordinates) -> Document:
+        if found := look_up(wanted):
+            return found
+        raise maven.ArtifactNotFound(f"The POM of {wanted} is not on this machine.")
 
     # The published POM leaves out what was shaded in, so it is preferred to the one that the build packed.
-    pom = look_up(own) or _embedded_pom(archive, own)
+    pom = look_up(own) or embedded_pom(archive, own)
     if pom is None:
         yield f"Declared in the POM{whose}: unknown, since the POM of {own} is not on this machine."
         return
-    declared = declared_dependencies(pom, look_up)
+    declared = Poms(required).model(pom).dependencies
     tests = [each.coordinates.artifact for each in declared if each.scope == "test"]
     yield f"Declared in the POM{whose}: {len(declared) - len(tests) or 'none'}"
-    for wanted, scope, optional in declared:
-        if scope != "test":
+    for each in declared:
+        if each.scope != "test":
+            wanted = each.coordinates._replace(packaging="")
             unknown = not wanted.version or "${" in wanted.version
-            notes = [scope, optional and "optional", unknown and "version set by another POM"]
+            notes = [each.scope, each.is_optional and "optional", unknown and "version set by another POM"]
             yield f"  {str(wanted).rstrip(':')} ({', '.join(note for note in notes if note)})"
     if tests:
         yield f"  and for its tests only: {some(tests, 12)}"
-
-
-def _embedded_pom(archive: Archive, own: maven.Coordinates) -> Pom | None:
-    name = f"META-INF/maven/{own.group}/{own.artifact}/pom.xml"
-    index = archive.container.find(name)
-    return None if index is None else Pom.parse(archive.container.read(index), name)
 
 
 def _bundled(snapshot: Snapshot) -> Iterator[str]:

@@ -5,12 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from pathlib import Path
 
-from jarlab import maven, sandbox
+from jarlab import maven
+from jarlab.analysis.jars.poms import embedded_pom, local_pom
 from jarlab.errors import JarlabError
 from jarlab.formats.text import decode
 from jarlab.index.archive import Archive
+from jarlab.maven.pom import named
 
 SPDX = {
     "Apache-2.0": r"\b(apache|asl)\D*2(\.0)?\b",
@@ -61,20 +62,9 @@ def _as_spdx(name: str) -> str:
 
 
 def _stated_in_poms(archive: Archive | None, coordinates: maven.Coordinates) -> Iterator[list[str]]:
-    entry = f"META-INF/maven/{coordinates.group}/{coordinates.artifact}/pom.xml"
-    index = archive.container.find(entry) if archive else None
-    data = archive.container.read(index) if archive and index is not None else _cached_pom(coordinates)
+    pom = (archive and embedded_pom(archive, coordinates)) or local_pom(coordinates)
     for _ in range(_DEEPEST_PARENT):
-        if data is None:
+        if pom is None:
             return
-        from jarlab.maven.pom import Pom
-
-        pom = Pom.parse(data, entry)
-        yield [name for name in pom.values("licenses/license/name") if name]
-        data = _cached_pom(pom.coordinates_at("parent"))
-
-
-def _cached_pom(coordinates: maven.Coordinates) -> bytes | None:
-    path: Path | None = maven.find_local(coordinates.pom) if coordinates.is_valid else None
-    box = sandbox.current()
-    return path.read_bytes() if path and (box is None or box.reaches(path)) else None
+        yield [name for each in pom.root.all("licenses/license") if (name := each.value("name"))]
+        pom = local_pom(named(parent)) if (parent := pom.root.find("parent")) else None

@@ -10,11 +10,12 @@ from typing import Any
 from tree_sitter import Node
 
 from jarlab.formats.java_syntax import TYPE_KINDS, imported
+from jarlab.formats.markup import Place
 from jarlab.formats.syntax_trees import ancestors, children, field_text, text_of, walk
 from jarlab.formats.text import split_lines
 from jarlab.kit.javasyntax.declarations import Declaration, declared_by
 from jarlab.kit.javasyntax.source import JavaSource
-from jarlab.kit.projects.findings import Finding, Place, report
+from jarlab.kit.projects.findings import Finding, report
 from jarlab.kit.projects.tree import Tree, place_of
 from jarlab.paging import Rows
 

@@ -6,8 +6,7 @@ import re
 import tomllib
 from typing import Any
 
-from jarlab.kit.projects.findings import Place
-from jarlab.kit.projects.markup import Malformed
+from jarlab.formats.markup import Malformed, Place
 
 
 def read_catalog(text: str, file: str, prefix: str) -> dict[str, list[str]]:

@@ -9,12 +9,13 @@ from pathlib import Path
 
 from jarlab.errors import JarlabError
 from jarlab.kit.builds.loading import Build
-from jarlab.kit.builds.model import Dependency, Key, Module
-from jarlab.kit.builds.poms import named, reraised_if_cancelled
+from jarlab.kit.builds.model import Module
 from jarlab.kit.builds.reactor import unavailable
 from jarlab.maven import ArtifactNotFound, Coordinates
+from jarlab.maven.model import Dependency, Key, reraised_if_cancelled
+from jarlab.maven.pom import relocation
 from jarlab.maven.resolution import with_one_version
-from jarlab.maven.versions import compare_versions
+from jarlab.maven.versions import compare_versions, version_key
 from jarlab.progress import Task
 
 _MOST_ROUNDS = 10
@@ -44,7 +45,7 @@ def libraries(build: Build, module: Module) -> list[Library]:
             higher = {
                 key: version
                 for key, library in found.items()
-                for version in library.asked
+                for version in sorted(library.asked, key=version_key)
                 if module.tool == "gradle" and compare_versions(version, library.coordinates.version) > 0
             }
             if higher.items() <= pinned.items():
@@ -67,7 +68,7 @@ def _fetch(build: Build, module: Module, library: Library) -> None:
         return
     try:
         if coordinates.packaging in ("", "aar"):
-            library.jar = build.poms.repository.file(coordinates)
+            library.jar = build.repository.file(coordinates)
     except JarlabError as error:
         # To Gradle a dependency that is only a POM is as good as any.
         is_only_a_pom = module.tool == "gradle" and isinstance(error, ArtifactNotFound) and not library.error
@@ -111,14 +112,8 @@ class _Walk:
         self, library: Library, scope: str, excluded: frozenset[str]
     ) -> Iterator[tuple[Dependency, str]]:
         for each in library.needs:
-            group, artifact, _ = each.key
             own = each.scope if each.passed_as is None else each.passed_as
-            if own not in ("compile", "runtime") or excluded & {
-                f"{group}:{artifact}",
-                f"{group}:*",
-                f"*:{artifact}",
-                "*:*",
-            }:
+            if own not in ("compile", "runtime") or each.is_among(excluded):
                 continue
             hides = own == "runtime" and (scope == "compile" or self._module.tool == "gradle")
             narrowed = "runtime" if hides else scope
@@ -150,12 +145,11 @@ class _Walk:
 
     def _read_pom(self, library: Library) -> None:
         poms = self._build.poms
-        poms.repository.check_allowed()
+        self._build.repository.check_allowed()
         library.coordinates = with_one_version(library.coordinates)
-        pom = poms.repository.pom(library.coordinates)
-        if moved := pom.root.find("distributionManagement/relocation"):
-            new = Coordinates(*(a or b for a, b in zip(named(moved), library.coordinates, strict=True)))
-            library.coordinates, pom = new, poms.repository.pom(new)
+        pom = poms.published(library.coordinates)
+        if moved := relocation(pom, library.coordinates):
+            library.coordinates, pom = moved, poms.published(moved)
         model = poms.model(pom)
         library.needs = model.dependencies
         if model.failures:

@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from pathlib import Path
 
+from jarlab.formats.markup import Malformed
 from jarlab.formats.properties import properties
 from jarlab.kit.builds.catalogs import read_catalog
 from jarlab.kit.builds.gradle_project import Project
 from jarlab.kit.builds.model import Module
-from jarlab.kit.builds.poms import Poms
 from jarlab.kit.builds.scripts import Script, Statement, everywhere
 from jarlab.kit.projects.findings import Finding
-from jarlab.kit.projects.markup import Malformed
 from jarlab.kit.projects.tree import Tree, readable
 from jarlab.kit.walking import read_text
 from jarlab.maven import Coordinates
+from jarlab.maven.model import Poms
 
 
 def script_in(folder: Path, stem: str) -> Path | None:

@@ -5,15 +5,15 @@ from __future__ import annotations
 import re
 
 from jarlab.errors import JarlabError
-from jarlab.kit.builds.model import GENERATORS, Dependency, Module, SourceSet, release_number
-from jarlab.kit.builds.poms import Poms, reraised_if_cancelled
+from jarlab.formats.markup import Place
+from jarlab.kit.builds.model import GENERATORS, Module, SourceSet, release_number
 from jarlab.kit.builds.reactor import unavailable
 from jarlab.kit.builds.scripts import Statement, everywhere
 from jarlab.kit.generating.names import pascal
-from jarlab.kit.projects.findings import Place
 from jarlab.kit.projects.tree import readable
 from jarlab.kit.walking import files_under
 from jarlab.maven import Coordinates
+from jarlab.maven.model import Dependency, Poms, reraised_if_cancelled
 
 # Each configuration's scope here, and for the projects that depend on this one.
 _CONFIGURATIONS = {

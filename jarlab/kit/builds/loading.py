@@ -7,12 +7,12 @@ from pathlib import Path
 from jarlab.errors import InvalidParams
 from jarlab.kit.builds.gradle import GradleBuild, script_in
 from jarlab.kit.builds.model import Module
-from jarlab.kit.builds.poms import Poms
 from jarlab.kit.builds.reactor import Reactor
 from jarlab.kit.builds.repository import Repository
 from jarlab.kit.projects.findings import Finding
 from jarlab.kit.projects.tree import Tree, readable
 from jarlab.maven import Coordinates
+from jarlab.maven.model import Poms
 
 _GRADLE = (".gradle", ".gradle.kts")
 
@@ -22,7 +22,8 @@ class Build:
 
     def __init__(self, path: Path, download: bool = True) -> None:
         self.folder = path if Tree(path).is_folder else path.parent
-        self.tree, self.poms = Tree(self.folder), Poms(Repository(download))
+        self.tree, self.repository = Tree(self.folder), Repository(download)
+        self.poms = Poms(self.repository.pom)
         self.findings: list[Finding] = []
         is_file = path != self.folder
         if is_file and not path.name.endswith((".xml", ".pom", *_GRADLE)):

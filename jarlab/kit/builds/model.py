@@ -4,30 +4,14 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Literal
 
-from jarlab.kit.projects.findings import Finding, Place
-from jarlab.kit.projects.markup import Document, Element
+from jarlab.formats.markup import Document
+from jarlab.kit.projects.findings import Finding
 from jarlab.maven.coordinates import Coordinates
+from jarlab.maven.model import Dependency, Key
 
 SourceSet = Literal["main", "test"]
-Key = tuple[str, str, str]
-
-
-class Dependency(NamedTuple):
-    coordinates: Coordinates
-    """The version may be empty, a range, or hold a `${property}`."""
-    scope: str
-    """Maven's word, or `compileOnly`. Empty where management may still give one."""
-    place: Place
-    exclusions: frozenset[str] = frozenset()
-    passed_as: str | None = None
-    """The scope that users of the module see, if it is not `scope`. Empty: they see nothing."""
-    element: Element | None = None
-
-    @property
-    def key(self) -> Key:
-        return key_of(self.coordinates)
 
 
 @dataclass(eq=False)
@@ -66,10 +50,6 @@ class Module:
     def version_of(self, group: str) -> str:
         versions = (each.coordinates.version for each in self.dependencies if each.coordinates.group == group)
         return next(filter(None, versions), "")
-
-
-def key_of(coordinates: Coordinates) -> Key:
-    return coordinates.group, coordinates.artifact, coordinates.classifier
 
 
 def release_number(text: str) -> int | None:

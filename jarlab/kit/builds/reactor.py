@@ -7,13 +7,14 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from jarlab.errors import BadArchive, InvalidParams, JarlabError
+from jarlab.formats.markup import Document, Malformed, Place
 from jarlab.kit.builds.model import GENERATORS, Module, SourceSet, release_number
-from jarlab.kit.builds.poms import Model, Poms, named, undefined_properties
-from jarlab.kit.projects.findings import Finding, Place
-from jarlab.kit.projects.markup import Document, Malformed
+from jarlab.kit.projects.findings import Finding
 from jarlab.kit.projects.tree import Tree, readable
 from jarlab.kit.walking import read_text
 from jarlab.maven import ArtifactNotFound, Coordinates
+from jarlab.maven.model import Model, Poms
+from jarlab.maven.pom import named
 
 _FOLDERS: dict[SourceSet, str] = {"main": "sourceDirectory", "test": "testSourceDirectory"}
 _RELEASE = ("maven.compiler.release", "maven.compiler.source", "java.version")
@@ -115,7 +116,7 @@ class Reactor:
             if not coordinates.version:
                 message = f"{coordinates.artifact} has no version, and no parent or BOM gives one."
                 module.findings.append(Finding("missing-version", "high", each.place, message))
-            for name in undefined_properties(str(coordinates)):
+            for name in _undefined_properties(str(coordinates)):
                 message = f"No POM defines the property {name}."
                 module.findings.append(Finding("undefined-property", "high", each.place, message))
 
@@ -153,3 +154,8 @@ def _parent_path(pom: Document, path: Path) -> Path | None:
 def _pom_at(folder: Path, relative: str) -> Path | None:
     place = folder / relative.replace("\\", "/")
     return readable(place / "pom.xml") or readable(place)
+
+
+def _undefined_properties(text: str) -> list[str]:
+    """Leaving out those that the environment, the user's settings or an extension give."""
+    return re.findall(r"\$\{(?!env\.|os\.|settings\.|java\.home)([^}]*)\}", text)

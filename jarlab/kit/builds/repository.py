@@ -5,10 +5,10 @@ from __future__ import annotations
 from pathlib import Path
 
 from jarlab import maven, sandbox, settings
-from jarlab.errors import BadArchive, JarlabError, NotAllowed
-from jarlab.formats.text import decode
-from jarlab.kit.projects.markup import Document, Malformed
+from jarlab.errors import JarlabError, NotAllowed
+from jarlab.formats.markup import Document
 from jarlab.maven import Coordinates, DownloadFailed, mvn
+from jarlab.maven.pom import parse_pom
 
 
 class Repository:
@@ -16,7 +16,6 @@ class Repository:
 
     def __init__(self, download: bool = True) -> None:
         self._is_online = download and not settings.offline()
-        self._poms: dict[Coordinates, Document] = {}
         self._failures: dict[Coordinates, JarlabError] = {}
 
     def file(self, wanted: Coordinates) -> Path:
@@ -38,12 +37,7 @@ class Repository:
             raise
 
     def pom(self, wanted: Coordinates) -> Document:
-        if (wanted := wanted.pom) not in self._poms:
-            try:
-                self._poms[wanted] = Document(decode(self.file(wanted).read_bytes()), wanted.file_name)
-            except Malformed as error:
-                raise BadArchive(f"Cannot read {wanted.file_name}: {error}.") from None
-        return self._poms[wanted]
+        return parse_pom(self.file(wanted).read_bytes(), wanted.file_name)
 
     @staticmethod
     def check_allowed() -> None:

@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from jarlab.kit.projects.findings import Place
-from jarlab.maven.declared import expanded
+from jarlab.formats.markup import Place
+from jarlab.maven.pom import expanded
 from jarlab.sources.attached.kotlin_tokens import Token, tokenize
 
 _GROOVY = re.compile(

@@ -5,9 +5,10 @@ from __future__ import annotations
 from typing import Any
 
 from jarlab.formats.diffs import patch
-from jarlab.kit.builds.model import Dependency, Module
+from jarlab.formats.markup import Document, leaf, nested
+from jarlab.kit.builds.model import Module
 from jarlab.kit.diagnostics.diagnosis import Change
-from jarlab.kit.projects.markup import Document, leaf, nested
+from jarlab.maven.model import Dependency
 
 
 def distinct(changes: list[Change]) -> list[Change]:

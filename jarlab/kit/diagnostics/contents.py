@@ -12,12 +12,12 @@ from typing import NamedTuple
 from jarlab.formats.containers.blob import FileBlob
 from jarlab.formats.containers.detect import open_container
 from jarlab.formats.java_syntax import imported
+from jarlab.formats.markup import Place
 from jarlab.formats.syntax_trees import children
 from jarlab.kit.builds.loading import Build
 from jarlab.kit.builds.model import Module, SourceSet
 from jarlab.kit.javasyntax.declarations import types
 from jarlab.kit.javasyntax.source import JavaSource
-from jarlab.kit.projects.findings import Place
 from jarlab.kit.projects.tree import is_test, place_of, readable
 from jarlab.kit.walking import files_under, read_text
 

@@ -10,14 +10,16 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from jarlab.errors import BadArchive, JarlabError, did_you_mean
+from jarlab.formats.markup import Place
 from jarlab.kit.builds.classpath import Library, libraries
 from jarlab.kit.builds.loading import Build
-from jarlab.kit.builds.model import Dependency, Module, SourceSet
+from jarlab.kit.builds.model import Module, SourceSet
 from jarlab.kit.diagnostics import providers
 from jarlab.kit.diagnostics.contents import Contents, Import, Sources
 from jarlab.kit.diagnostics.jdk import is_in_the_jdk
-from jarlab.kit.projects.findings import Finding, Place
+from jarlab.kit.projects.findings import Finding
 from jarlab.maven import Coordinates
+from jarlab.maven.model import Dependency
 
 
 class Change(NamedTuple):
@@ -174,7 +176,7 @@ class Diagnosis:
         ]
         starter = providers.starter_for(wanted, module)
         try:
-            self.build.poms.repository.check_allowed()
+            self.build.repository.check_allowed()
         except JarlabError:
             return None
         for each in [

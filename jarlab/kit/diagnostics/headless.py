@@ -7,17 +7,18 @@ from typing import NamedTuple
 
 from jarlab.errors import InvalidParams, Unsupported
 from jarlab.formats.diffs import patch
+from jarlab.formats.markup import Document, Element, leaf, nested
 from jarlab.kit.builds.loading import Build
-from jarlab.kit.builds.model import Dependency, Module, release_number
+from jarlab.kit.builds.model import Module, release_number
 from jarlab.kit.builds.scripts import Script, everywhere
 from jarlab.kit.diagnostics.advice import dependency_lines
 from jarlab.kit.generating.files import Generated, write
 from jarlab.kit.projects.findings import Finding
-from jarlab.kit.projects.markup import Document, Element, leaf, nested
 from jarlab.kit.projects.tree import readable
 from jarlab.kit.saved_text import SavedText
 from jarlab.kit.walking import read_text
 from jarlab.maven import Coordinates
+from jarlab.maven.model import Dependency
 
 GROUP = "org.openjfx"
 

@@ -8,10 +8,11 @@ from itertools import islice
 
 from jarlab.kit.builds.classpath import Library
 from jarlab.kit.builds.loading import Build
-from jarlab.kit.builds.model import Module, key_of
+from jarlab.kit.builds.model import Module
 from jarlab.kit.diagnostics.contents import Import
 from jarlab.maven import Coordinates
 from jarlab.maven.caches import caches
+from jarlab.maven.model import key_of
 from jarlab.maven.versions import version_key
 
 _SPRING = {

@@ -7,10 +7,9 @@ from bisect import bisect
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from jarlab.formats.markup import Malformed, Place
 from jarlab.formats.properties import properties
 from jarlab.formats.text import split_lines, unix_lines
-from jarlab.kit.projects.findings import Place
-from jarlab.kit.projects.markup import Malformed
 from jarlab.kit.projects.tree import Tree
 from jarlab.kit.secrets import MASK, is_secret_name, masked
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from typing import Any, Literal, NamedTuple
 
+from jarlab.formats.markup import Place
 from jarlab.kit.secrets import masked
 from jarlab.paging import Rows
 
@@ -12,12 +13,6 @@ Severity = Literal["high", "medium", "low"]
 SEVERITIES: tuple[Severity, ...] = ("high", "medium", "low")
 
 _LONGEST_EVIDENCE = 200
-
-
-class Place(NamedTuple):
-    file: str
-    line: int
-    evidence: str
 
 
 class Finding(NamedTuple):

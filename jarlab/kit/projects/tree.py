@@ -12,9 +12,10 @@ from tree_sitter import Node
 
 from jarlab import sandbox
 from jarlab.errors import InvalidParams, LimitExceeded, NotAllowed, Unsupported
+from jarlab.formats.markup import Place
 from jarlab.formats.syntax_trees import children, line_of
 from jarlab.kit.javasyntax.source import JavaSource
-from jarlab.kit.projects.findings import Finding, Place
+from jarlab.kit.projects.findings import Finding
 from jarlab.kit.walking import files_under, read_text, require_one, status
 from jarlab.progress import Task
 

@@ -6,6 +6,7 @@ import jarlab
 from tests.support.caches import empty_home, place
 from tests.support.downloads import JACKSON, artifact
 from tests.support.programs import jdk_tool, make_jar, run
+from tests.support.projects import dependencies, pom
 from tests.support.tools import call
 
 POM = "META-INF/maven/com.acme/shop/pom.xml"
@@ -42,6 +43,16 @@ def test_a_parent_at_hand_supplies_versions(shop, home, monkeypatch):
     assert "  com.acme:tax:3 (runtime, optional)\n" in report(shop)
     monkeypatch.setenv("JARLAB_ALLOW", shop.removesuffix("shop.jar"))
     assert "tax:3" not in report(shop)
+
+
+def test_so_does_a_bom_that_the_parent_imports(shop, home):
+    for name, managed in [
+        ("parent", "com.acme:bom:7 <type>pom</type><scope>import</scope>"),
+        ("bom", "com.acme:tax:4"),
+    ]:
+        text = pom(name, f"<dependencyManagement>{dependencies(managed)}</dependencyManagement>")
+        place(home / f".m2/repository/com/acme/{name}/7/{name}-7.pom", text.encode())
+    assert "  com.acme:tax:4 (compile, optional)\n" in report(shop)
 
 
 def test_what_is_bundled_or_in_libs_is_not_missing(boot, shop, home):

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from typing import Any
 
+from jarlab.formats.markup import Document, Malformed
 from jarlab.kit.analysis.layouts import built_in_code, fxml
 from jarlab.kit.analysis.layouts.controllers import Controllers
 from jarlab.kit.analysis.layouts.resources import Resources
 from jarlab.kit.projects.findings import Finding
-from jarlab.kit.projects.markup import Document, Malformed
 from jarlab.kit.projects.tree import Tree, readable
 
 

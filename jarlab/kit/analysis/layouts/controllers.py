@@ -6,12 +6,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from jarlab.errors import did_you_mean
+from jarlab.formats.markup import Document, Element
 from jarlab.kit.analysis.layouts.fxml import PANES, class_of
 from jarlab.kit.javasyntax.declarations import Declaration, types
 from jarlab.kit.javasyntax.source import JavaSource
 from jarlab.kit.javasyntax.values import erased
 from jarlab.kit.projects.findings import Finding
-from jarlab.kit.projects.markup import Document, Element
 from jarlab.kit.projects.tree import place_of
 
 # None of these extends another.

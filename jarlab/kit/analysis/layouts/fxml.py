@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from itertools import combinations
 from typing import Any
 
+from jarlab.formats.markup import Document, Element
 from jarlab.kit.analysis.layouts.resources import Resources
 from jarlab.kit.projects.findings import Finding
-from jarlab.kit.projects.markup import Document, Element
 
 PANES = {"AnchorPane", "BorderPane", "FlowPane", "GridPane", "HBox", "Pane", "StackPane", "TilePane", "VBox"}
 _CONTROLS = {"Button", "CheckBox", "ComboBox", "Label", "ListView", "TableView", "TextArea", "TextField"}

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from jarlab.analysis.findings.rulefiles import load_rules
+from jarlab.formats.markup import Place
 from jarlab.kit.analysis.security import flows, rules, unsafe_settings
 from jarlab.kit.javasyntax.values import Values
 from jarlab.kit.projects.configuration import settings_in
-from jarlab.kit.projects.findings import Finding, Place
+from jarlab.kit.projects.findings import Finding
 from jarlab.kit.projects.tree import Tree, is_test
 
 

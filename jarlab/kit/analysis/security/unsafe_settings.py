@@ -7,10 +7,10 @@ from collections.abc import Iterator, Sequence
 from typing import cast
 
 from jarlab.analysis.findings.rulefiles import Rule, pattern
+from jarlab.formats.markup import Document, Malformed
 from jarlab.kit.analysis.security.rules import SECRETS, is_match
 from jarlab.kit.projects.configuration import Setting, relaxed
 from jarlab.kit.projects.findings import Finding, Severity
-from jarlab.kit.projects.markup import Document, Malformed
 from jarlab.kit.projects.tree import Tree
 from jarlab.kit.secrets import MASK
 

@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
+from jarlab.formats.markup import Place
 from jarlab.formats.syntax_trees import children, text_of
 from jarlab.kit.javasyntax.declarations import Declaration, annotations_on, supertypes_of, types
 from jarlab.kit.javasyntax.source import JavaSource
 from jarlab.kit.javasyntax.values import erased, string_value
-from jarlab.kit.projects.findings import Place
 from jarlab.kit.projects.tree import place_of
 
 _LAYERS = {

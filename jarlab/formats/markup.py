@@ -7,12 +7,17 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 from xml.parsers import expat
-
-from jarlab.kit.projects.findings import Place
 
 _START_TAG = re.compile(rb"""<(?:[^>"']|"[^"]*"|'[^']*')*>""")
 _DEEPEST = 200
+
+
+class Place(NamedTuple):
+    file: str
+    line: int
+    evidence: str
 
 
 class Malformed(Exception):
@@ -117,6 +122,7 @@ class Document:
 
     def _parse(self) -> Element:
         parser, path = expat.ParserCreate("UTF-8"), [Element("", {}, 0, 0, None)]
+        texts: list[list[str]] = [[]]
 
         def refuse(reason: str, line: int) -> Malformed:
             lines = re.split(r"\r\n|\r|\n", self.text)
@@ -129,12 +135,14 @@ class Document:
             element = Element(tag, attributes, parser.CurrentLineNumber, parser.CurrentByteIndex, parent)
             path[-1].children.append(element)
             path.append(element)
+            texts.append([])
 
         def end(tag: str) -> None:
-            path.pop().closing = parser.CurrentByteIndex
+            element = path.pop()
+            element.closing, element.text = parser.CurrentByteIndex, "".join(texts.pop())
 
         def characters(text: str) -> None:
-            path[-1].text += text
+            texts[-1].append(text)
 
         def entity(name: str, *_: object) -> None:
             raise refuse(f"it declares the entity {name}, which is not expanded", parser.CurrentLineNumber)

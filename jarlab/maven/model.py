@@ -1,32 +1,60 @@
 """A POM with what it inherits and imports.
 
-jgo's model will not do here: it keeps no lines, drops a dependency that lacks a version, and finds no
-parent or BOM that exists only in the project's own folders.
+jgo's model will not do: it keeps no lines, drops a dependency that lacks a version, and finds no parent
+or BOM that exists only in a project's own folders.
 """
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from jarlab.errors import BadArchive, JarlabError
-from jarlab.kit.builds.model import Dependency, Key
-from jarlab.kit.builds.profiles import active_parts
-from jarlab.kit.builds.repository import Repository
-from jarlab.kit.projects.findings import Place
-from jarlab.kit.projects.markup import Document, Element
-from jarlab.maven import Coordinates
-from jarlab.maven.declared import expanded
+from jarlab.formats.markup import Document, Element, Place
+from jarlab.maven.coordinates import Coordinates
+from jarlab.maven.pom import expanded, named
+from jarlab.maven.profiles import active_parts
 
 _MOST_ANCESTORS = 30
 
+Key = tuple[str, str, str]
+
+
+class Dependency(NamedTuple):
+    coordinates: Coordinates
+    """The version may be empty, a range, or hold a `${property}`."""
+    scope: str
+    """Maven's word, or `compileOnly`. Empty where management may still give one."""
+    place: Place
+    exclusions: frozenset[str] = frozenset()
+    passed_as: str | None = None
+    """The scope that users of the module see, if it is not `scope`. Empty: they see nothing."""
+    element: Element | None = None
+
+    @property
+    def key(self) -> Key:
+        return key_of(self.coordinates)
+
+    @property
+    def is_optional(self) -> bool:
+        return self.passed_as == ""
+
+    def is_among(self, exclusions: frozenset[str]) -> bool:
+        group, artifact, _ = self.key
+        return not exclusions.isdisjoint((f"{group}:{artifact}", f"{group}:*", f"*:{artifact}", "*:*"))
+
+
+def key_of(coordinates: Coordinates) -> Key:
+    return coordinates.group, coordinates.artifact, coordinates.classifier
+
 
 class Poms:
-    """The project's own POMs stand before the repository's."""
+    """A project's own POMs stand before those that `fetch` gives, or raises a `JarlabError` for."""
 
-    def __init__(self, repository: Repository) -> None:
-        self.repository = repository
+    def __init__(self, fetch: Callable[[Coordinates], Document]) -> None:
+        self._fetch = cache(fetch)
         self.local: dict[tuple[str, str], Document] = {}
         self.folders: dict[Document, Path] = {}
         self.parents: dict[Document, Document] = {}
@@ -38,7 +66,10 @@ class Poms:
         version = named(own.root).version if own else ""
         if own and (version == wanted.version or "$" in version + wanted.version):
             return own
-        return self.repository.pom(wanted)
+        return self.published(wanted)
+
+    def published(self, wanted: Coordinates) -> Document:
+        return self._fetch(wanted.pom)
 
     def model(self, document: Document) -> Model:
         if document not in self._models:
@@ -79,7 +110,7 @@ class Model:
         self.dependencies = list(declared.values())
 
     def expand(self, text: str) -> str:
-        return expanded(text, self.properties) if "$" in text else text
+        return expanded(text, self.properties)
 
     def all(self, path: str) -> list[Element]:
         """The nearest first."""
@@ -93,6 +124,7 @@ class Model:
 
     def dependency(self, pom: Document, element: Element) -> Dependency:
         said = {each.tag: self.expand(each.text.strip()) for each in element.children}
+        # Types such as bundle and ejb are jars, and Gradle's POMs leave out that a dependency is an aar.
         kind = said.get("type", "")
         coordinates = Coordinates(
             said.get("groupId", ""),
@@ -151,21 +183,10 @@ class Model:
         )
 
 
-def named(element: Element) -> Coordinates:
-    """What a `project` or a `parent` is called."""
-    group, version = (element.value(tag) or element.value(f"parent/{tag}") for tag in ("groupId", "version"))
-    return Coordinates(group, element.value("artifactId"), version)
-
-
 def reraised_if_cancelled(error: JarlabError) -> JarlabError:
     if error.code == "CANCELLED":
         raise error
     return error
-
-
-def undefined_properties(text: str) -> list[str]:
-    """Leaving out those that the environment, the user's settings or an extension give."""
-    return re.findall(r"\$\{(?!env\.|os\.|settings\.|java\.home)([^}]*)\}", text)
 
 
 def _built_in(project: Element) -> dict[str, str]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import platform
 import sys
 
-from jarlab.kit.projects.markup import Element
+from jarlab.formats.markup import Element
 
 
 def active_parts(project: Element, is_local: bool) -> list[Element]:
