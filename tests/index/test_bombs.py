@@ -16,7 +16,7 @@ def opened(tmp_path, data):
 
 @pytest.mark.parametrize("suffix", [".class", ".bin"])
 def test_undeclared_bytes_have_one_bound(tmp_path, monkeypatch, suffix):
-    monkeypatch.setenv("JARLAB_MAX_ENTRY_SIZE", "3500K")
+    monkeypatch.setenv("JARLAB_MAX_ENTRY_SIZE", "14M")
     names = [f"C{number}{suffix}" for number in range(20)]
     ws = opened(tmp_path, bombs.sharing(bombs.zeros(1), 1, names))
     refused = [row.entry for row in ws.problems.itertuples() if "JARLAB_MAX_ENTRY_SIZE" in row.message]

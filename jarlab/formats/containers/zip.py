@@ -11,7 +11,7 @@ from contextlib import suppress
 import deflate
 
 from jarlab import settings
-from jarlab.errors import BadArchive
+from jarlab.errors import BadArchive, LimitExceeded
 from jarlab.formats.collector import collector_paused
 from jarlab.formats.containers.base import Batch, Packed
 from jarlab.formats.containers.blob import Blob, SliceBlob
@@ -149,7 +149,10 @@ class Zip(Packed):
                 return
             self._undeclared[index] = max(size, known)
             self._all_undeclared += max(size - known, 0)
-            if self._all_undeclared > settings.ENTRY_SIZE.value:
+            # Only inflating finds these bytes, so the bound is one that is reached soon.
+            if self._all_undeclared > (most := settings.ENTRY_SIZE.value / 4):
                 self._refused.add(index)
-                what = f"With {self.names[index]}, what {self.label} holds beyond its declared sizes"
-                raise settings.ENTRY_SIZE.exceeded(what)
+                raise LimitExceeded(
+                    f"With {self.names[index]}, {self.label} has over {most:,.0f} undeclared bytes.",
+                    f"If you trust the input, set {settings.ENTRY_SIZE.variable} higher.",
+                )
