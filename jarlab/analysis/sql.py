@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 import time
 from collections.abc import Callable, Mapping
@@ -130,12 +131,15 @@ def interruptibly(
         rows = database.sql(query)
         return (rows if limit is None else rows.limit(limit, offset)).to_arrow_table()
 
-    started = time.monotonic()
+    started, least_memory = time.monotonic(), math.inf
     with ThreadPoolExecutor(1, "jarlab-sql") as thread, Task("Running the query") as task:
         result = thread.submit(run)
         try:
             while not wait([result], 0.05).done:
                 task.advance(0)
+                # DuckDB's own limit leaves out the result, which may take as much again.
+                least_memory = min(least_memory, memory := _resident_size())
+                settings.TABLE_SIZE.check((memory - least_memory) / 2, "The result of this query")
                 if timeout is not None and time.monotonic() - started > timeout:
                     raise Timeout(
                         f"The query ran for over {timeout:g} s.", "Narrow it, or give a longer timeout."
@@ -145,6 +149,12 @@ def interruptibly(
                 database.interrupt()
                 wait([result], 0.05)
         return result.result()
+
+
+def _resident_size() -> int:
+    import psutil
+
+    return psutil.Process().memory_info().rss
 
 
 def explained(error: duckdb.Error, query: str = "") -> JarlabError:

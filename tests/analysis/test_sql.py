@@ -86,3 +86,9 @@ def test_errors_know_every_table_and_the_habit_of_double_quotes(zoo):
         zoo.sql('select * from calls where callee_name = "exec"')
     with pytest.raises(jarlab.JarlabError, match="DESCRIBE"):
         zoo.sql("select calee from calls")
+
+
+def test_a_result_without_end_meets_the_memory_limit(zoo, monkeypatch):
+    monkeypatch.setenv("JARLAB_MAX_TABLE_SIZE", "32M")
+    with pytest.raises(jarlab.JarlabError, match=r"result of this query.*JARLAB_MAX_TABLE_SIZE"):
+        run_sql(zoo.snapshot, "from range(100000000000)", timeout=30)
