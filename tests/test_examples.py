@@ -11,7 +11,7 @@ from jarlab.ops import registry
 from jarlab.sources.search import jobs
 from tests.support.caches import empty_home
 from tests.support.example_files import make_files
-from tests.support.examples import PAGES, ROOT, Reader, blocks
+from tests.support.examples import PAGES, ROOT, Block, Reader, blocks
 from tests.support.mcp import open_lab
 from tests.support.mojang import GAME, serving_mojang
 from tests.support.programs import files_of, javac, make_jar
@@ -25,7 +25,7 @@ NOT_RUN = {
     "export JARLAB_DB_": "tests/kit/test_database.py::test_values_arrive_exact",
     "DB_URL=jdbc:": "tests/kit/project/test_diagnostics.py::test_the_jdbc_helper_connects",
 }
-# These look through all that this machine has cached, or print where the caches are.
+# These look through all that this machine has cached.
 WITH_A_HOME_OF_THEIR_OWN = ("corpus.md", "jar-tools.md", "libraries.md")
 
 
@@ -99,3 +99,21 @@ def test_an_excuse_is_for_an_example_and_names_a_test_that_exists(start, reason)
     if "::" in reason:
         file, test = reason.split("::")
         assert f"\ndef {test}(" in (ROOT / file).read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    "faulty",
+    [
+        [("groovy", "", "println 1")],
+        [("", "", "jarlab doctor")],
+        [("sh", "", "false | cat")],
+        [("sh", "", "true  # exits with 3")],
+        [("python", "", "[]")],
+        [("python", "", "'one two'"), ("text", "output", "one … three")],
+    ],
+)
+def test_an_example_that_is_unknown_fails_or_shows_something_else_is_noticed(faulty):
+    reader = Reader()
+    with pytest.raises(AssertionError):
+        for block in faulty:
+            reader.run(Block("here", *block))

@@ -35,7 +35,7 @@ def make_files(folder, scratch):
     for name in ("lib", "mods", "osv", "target", "third-party"):
         (folder / name).mkdir()
     _programs(folder, scratch)
-    _releases(folder, scratch)
+    _releases(folder)
     _libraries(folder)
     return folder
 
@@ -63,7 +63,7 @@ def _programs(folder, scratch):
     make_jar(folder / "game.jar", _under("a/", later))
     make_jar(folder / "client-1.0.jar", _under("net/", built))
     make_jar(folder / "mods/lamps-1.2.jar", library | {"fabric.mod.json": '{"id": "lamps", "version": "1"}'})
-    edited_acme(folder / "src/main/java", ("send(String text, int retries) {", _CHECKED))
+    edited_acme(folder / "src/main/java", ("int retries) {", "int retries) {\n        assert retries >= 0;"))
     boot = {f"BOOT-INF/classes/{name}": data for name, data in own.items()}
     boot["BOOT-INF/classes/application.yml"] = "url: jdbc:h2:mem:shop\n"
     make_jar(folder / "boot.jar", _MANIFEST | boot | {"BOOT-INF/lib/dep.jar": artifact(CLI).read_bytes()})
@@ -78,10 +78,7 @@ def _programs(folder, scratch):
     make_jar(folder / "app.apk", android.entries_of(apk) | {"classes.dex": dex.read_bytes()})
 
 
-_CHECKED = "send(String text, int retries) {\n        assert retries >= 0;"
-
-
-def _releases(folder, scratch):
+def _releases(folder):
     """Two builds that are obfuscated differently, and work that was saved on them."""
     shutil.copy(folder / "app.jar", folder / "app-1.4.jar")
     with jarlab.open(folder / "app-1.4.jar") as ws:
@@ -103,13 +100,9 @@ def _libraries(folder):
         ws.export_jar(folder / "vendor.jar")
         ws.undo()
     make_jar(folder / "osv/all.zip", {"TEST-1.json": json.dumps(_ADVISORY)})
-    project(
-        folder,
-        {
-            ".m2/repository/com/google/code/gson/gson/2.10.1/gson-2.10.1.jar": artifact(GSON).read_bytes(),
-            ".m2/repository/com/acme/app/1/app-1.jar": (folder / "app.jar").read_bytes(),
-            ".gradle/caches/modules-2/files-2.1/com.acme/shop/1.4/0/shop-1.4.jar": (
-                folder / "old.jar"
-            ).read_bytes(),
-        },
-    )
+    cached = {
+        ".m2/repository/com/google/code/gson/gson/2.10.1/gson-2.10.1.jar": artifact(GSON),
+        ".m2/repository/com/acme/app/1/app-1.jar": folder / "app.jar",
+        ".gradle/caches/modules-2/files-2.1/com.acme/shop/1.4/0/shop-1.4.jar": folder / "old.jar",
+    }
+    project(folder, {name: path.read_bytes() for name, path in cached.items()})
