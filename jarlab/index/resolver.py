@@ -16,6 +16,8 @@ from jarlab.index.snapshot import Snapshot
 from jarlab.index.spelling import Reading
 from jarlab.symbols import Symbol, package_of, simple_name
 
+_WHOLE_NAME = re.compile(r"(?P<package>[a-z]\w*(\.[a-z]\w*){2,})\.(?P<name>[A-Z]\w*)")
+_LIKE_A_PACKAGE = 80
 _MOST_LISTED = 20
 _LONGEST_OBFUSCATED = 3
 _MEMBER_MARKS = re.compile(r"[(#:>]")
@@ -271,12 +273,18 @@ def _no_class(snapshot: Snapshot, text: str) -> ClassNotFound:
     before = "" if is_package(snapshot, package_of(wanted)) else package_of(wanted)
     words = dict.fromkeys([_last_word(wanted), _last_word(before)])
     near = [name for word in words for found in _alike(word, index, 70) for name in index[found]]
+    advice = "List the classes, or search for part of the name."
+    whole = _WHOLE_NAME.match(wanted)
+    if whole and not is_package(snapshot, whole["package"]):
+        # Whoever asks whether a library is present is not helped by a class of a like name in another.
+        like = nearest(whole["package"], map(package_of, near), len(near), _LIKE_A_PACKAGE) if near else []
+        near = [name for name in near if package_of(name) in like or _last_word(name) == whole["name"]]
+        advice = (
+            f"Nor is there a package {whole['package']}. To find a shaded copy, search for part of the name."
+        )
     names = nearest(wanted, near, cutoff=0, key=simple_name if "." not in wanted else str)
     return ClassNotFound(
-        f"No class {text} in {snapshot.name}.",
-        f"Did you mean {' or '.join(names)}?"
-        if names
-        else "List the classes, or search for part of the name.",
+        f"No class {text} in {snapshot.name}.", f"Did you mean {' or '.join(names)}?" if names else advice
     )
 
 

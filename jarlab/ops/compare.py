@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Mapping, Sequence, Set
 from typing import TYPE_CHECKING, Literal
 
 from jarlab.ops import Caller, Count, Effect, Lines, Rows, operation
@@ -47,24 +48,36 @@ def compare_versions(
     facts: dict[str, object] = {"old": before.name, "new": after.name, "counts": counts(comparison)}
     ranks = RANKS[show or ("all" if match else "api")]
     changes = [one for one in comparison.changes if one.rank < ranks]
+    hits: Counter[tuple[object, object]] = Counter()
     if client is not None:
         from jarlab.analysis.compare.impact import impact
 
         uses, doubts = impact(comparison, _side(caller, client, []))
         notices += doubts
         facts["failingUses"] = len(uses)
-        hit = {(one["symbol"], one["change"]) for one in uses}
-        changes = (
-            changes if show else [one for one in comparison.changes if (one.symbol.id, one.change) in hit]
-        )
-        told = {(one.symbol.id, one.detail) for one in changes}
-        lists["impact"] = [
-            _brief(one, "owner", "offset", *(["detail"] if (one["symbol"], one["detail"]) in told else []))
-            for one in uses
-        ]
+        hits.update((one["symbol"], one["change"]) for one in uses)
+        if not show:
+            changes = [one for one in comparison.changes if (one.symbol.id, one.change) in hits]
+            # One removed class can fill many pages with uses, so the causes come first.
+            lists["changes"] = []
+        lists["impact"] = _use_rows(uses, {(one.symbol.id, one.detail) for one in changes})
     hidden = ("owner", "kind", "public", *([] if match else ["new_symbol"]))
-    lists["changes"] = [_brief(one.cells(), *hidden) for one in changes]
+    lists["changes"] = [
+        _brief(one.cells() | {"failing_uses": hits.get((one.symbol.id, one.change))}, *hidden)
+        for one in changes
+    ]
     return Rows(lists, facts | ({"notices": notices} if notices else {}), limit)
+
+
+def _use_rows(
+    uses: Sequence[Mapping[str, object]], told: Set[tuple[object, object]]
+) -> list[dict[str, object]]:
+    """Uses on one line make one row. `told` has the details that the rows of changes give already."""
+    rows = (
+        _brief(one, "owner", "offset", *(["detail"] if (one["symbol"], one["detail"]) in told else []))
+        for one in uses
+    )
+    return list({tuple(row.items()): row for row in rows}.values())
 
 
 def _comparison(old: Snapshot, new: Snapshot, match: bool, keep: bool) -> Comparison:

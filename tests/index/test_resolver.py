@@ -82,6 +82,8 @@ def test_every_id_in_the_tables_resolves_to_itself(zoo):
         ("Zoo#hear", "AMBIGUOUS", [HEAR_CAT, "hear(Lzoo/Zoo$Animal;)"]),
         ("zoo.Zoo$Animl", "CLASS_NOT_FOUND", ["Did you mean zoo.Zoo$Animal"]),
         ("wrong.Lion#sleep", "CLASS_NOT_FOUND", ["No class wrong.Lion", "zoo.Zoo$Lion"]),
+        ("org.wild.cats.Lion#sleep", "CLASS_NOT_FOUND", ["Did you mean zoo.Zoo$Lion"]),
+        ("org.wild.cats.Lions#sleep", "CLASS_NOT_FOUND", ["Nor is there a package org.wild.cats."]),
         ("Zoo.lunch", "MEMBER_NOT_FOUND", [LAUNCH]),
         ("Zoo.launch(int)", "MEMBER_NOT_FOUND", [LAUNCH]),
         ("Zoo.hear(Cat):int", "MEMBER_NOT_FOUND", [HEAR_CAT]),

@@ -89,6 +89,11 @@ class Comparison:
             found.append(
                 f"The new build needs Java {java_release(has)}, and the old one {java_release(had)}."
             )
+        if self.before.archives and not self.after.archives and not self.new.classpath.libs:
+            found.append(
+                f"{self.new.name} has no classes. If its code has moved to a dependency, such as Kotlin's "
+                "artifacts that end in -jvm, compare with that one, or give maven in libs."
+            )
         if not self._is_matched and (doubt := self._doubt_about_names()):
             found.append(f"{doubt} To pair classes by their code, give match.")
         if self._structure.mixed:

@@ -108,3 +108,16 @@ def test_a_removed_overload_names_its_successor_and_a_name_compares_them_all(bui
         "-return 1;",
         "+return 2;",
     }
+
+
+def test_an_empty_new_build_is_pointed_out_and_causes_come_before_uses(jars, built, tmp_path):
+    shell = str(make_jar(tmp_path / "shell.jar", {"lib/A.kotlin_metadata": b""}))
+    twice = {"app.Main": "class Main { void m() { lib.A.gone(); lib.A.gone(); } }"}
+    answer = call(
+        "compare_versions", old=jars[0], new=shell, client=str(built("twice", twice, class_path=jars[:1]))
+    )
+
+    assert answer["notices"][0].startswith("shell.jar has no classes")
+    assert [key for key in answer if key in ("changes", "impact")] == ["changes", "impact"]
+    assert [(one["symbol"], one["failingUses"]) for one in answer["changes"]] == [("lib.A", 2)]
+    assert len(answer["impact"]) == 1
