@@ -18,19 +18,29 @@ def compile_query(query: str, *, regex: bool = False, ignore_case: bool = False)
 
     if not query:
         raise InvalidParams("The query is empty.")
+    source = shown(query) if regex else re2.escape(shown(query))
+    try:
+        compiled(source, ignore_case=ignore_case)
+    except ValueError as error:
+        raise InvalidParams(
+            f"The regular expression is not valid: {error}.",
+            "The syntax is RE2's, which has no backreferences and no lookaround.",
+        ) from None
+    return compiled(f"(?m){source}", ignore_case=ignore_case)
+
+
+def compiled(source: str, *, ignore_case: bool = False) -> Any:
+    """Raises ValueError with RE2's reason."""
+    import re2
+
     options = re2.Options()
     options.log_errors = False
     options.case_sensitive = not ignore_case
-    query = shown(query)
     try:
-        re2.compile(source := query if regex else re2.escape(query), options)
+        return re2.compile(source, options)
     except re2.error as error:
-        reason = error.args[0].decode(errors="replace") if isinstance(error.args[0], bytes) else error
-        raise InvalidParams(
-            f"The regular expression is not valid: {reason}.",
-            "The syntax is RE2's, which has no backreferences and no lookaround.",
-        ) from None
-    return re2.compile(f"(?m){source}", options)
+        reason = error.args[0]
+        raise ValueError(reason.decode(errors="replace") if isinstance(reason, bytes) else reason) from None
 
 
 def path_matcher(pattern: str | None) -> Callable[[str], bool]:

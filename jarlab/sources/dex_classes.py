@@ -8,6 +8,7 @@ from jarlab.editing.snapshot import EditedSnapshot
 from jarlab.errors import BadClass
 from jarlab.formats import access, descriptors, mutf8
 from jarlab.formats.dex import ClassDef, DexFile, MemberRef, Names
+from jarlab.formats.slots import parameter_slots
 from jarlab.symbols import Symbol
 
 if TYPE_CHECKING:
@@ -88,9 +89,5 @@ class CurrentNames(Names):
     def parameters(self, method: MemberRef, flags: int) -> dict[int, str]:
         by_slot = self._snapshot.names.variables_of(symbol_of(method))
         given = {local.slot: local.name for local in by_slot if local.start <= 0}
-        found, slot = {}, 0 if flags & access.STATIC else 1
-        for position, descriptor in enumerate(descriptors.split_method(method.descriptor)[0]):
-            if slot in given:
-                found[position] = given[slot]
-            slot += 2 if descriptor in ("J", "D") else 1
-        return found
+        slots = parameter_slots(method.descriptor, static=bool(flags & access.STATIC))
+        return {position: given[slot] for position, slot in enumerate(slots) if slot in given}

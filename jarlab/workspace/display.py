@@ -10,6 +10,7 @@ from jarlab.code import printable
 from jarlab.formats.classfile import java_release
 from jarlab.index.snapshot import Snapshot
 from jarlab.symbols import package_of
+from jarlab.wording import listed
 from jarlab.workspace.base import WorkspaceBase
 
 _MOST_PACKAGES = 8
@@ -66,8 +67,7 @@ def _facts(snapshot: Snapshot) -> dict[str, str]:
 
 
 def _some(labels: Sequence[str]) -> str:
-    shown = ", ".join(label.rpartition("/")[2] for label in labels[:_MOST_ARCHIVES])
-    return shown + (f" and {len(labels) - _MOST_ARCHIVES:,} more" if len(labels) > _MOST_ARCHIVES else "")
+    return listed((label.rpartition("/")[2] for label in labels), _MOST_ARCHIVES)
 
 
 def _plain(name: str, facts: dict[str, str], packages: list[tuple[str, int]]) -> str:

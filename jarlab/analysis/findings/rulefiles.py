@@ -10,9 +10,8 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import re2
-
 from jarlab import settings
+from jarlab.analysis.patterns import compiled
 from jarlab.errors import FileNotFound, InvalidParams, JarlabError, did_you_mean
 from jarlab.stored import RULES
 
@@ -86,9 +85,7 @@ def is_built_in(rule: Rule) -> bool:
 
 @lru_cache(256)
 def pattern(text: str) -> Any:
-    options = re2.Options()
-    options.log_errors = False
-    return re2.compile(text, options)
+    return compiled(text)
 
 
 @cache
@@ -182,9 +179,8 @@ def _checked(key: str, value: Any) -> Any:
     if key in ("literal", "field", "outside", *_ON_VALUE):
         try:
             pattern(value)
-        except re2.error as error:
-            reason = error.args[0].decode(errors="replace") if isinstance(error.args[0], bytes) else error
-            raise BadRules(f"`{key}` is no regular expression: {reason}.", "The syntax is RE2's.") from None
+        except ValueError as error:
+            raise BadRules(f"`{key}` is no regular expression: {error}.", "The syntax is RE2's.") from None
     return tuple(map(_member, value)) if isinstance(value, list) else value
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 
-from jarlab.analysis.jars.wording import counted, prefix
+from jarlab.analysis.jars.wording import prefix
 from jarlab.analysis.patterns import compile_query, path_matcher
 from jarlab.errors import InvalidParams, nearest
 from jarlab.formats.mutf8 import shown
@@ -14,6 +14,7 @@ from jarlab.index.spelling import class_spellings
 from jarlab.paging import Items
 from jarlab.sources.java_literals import visible
 from jarlab.symbols import simple_name
+from jarlab.wording import counted
 
 
 def find_classes(snapshot: Snapshot, name: str, limit: int) -> Items:

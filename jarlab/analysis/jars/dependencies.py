@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from jarlab import maven
 from jarlab.analysis.jars import identity
 from jarlab.analysis.jars.poms import embedded_pom, local_pom
-from jarlab.analysis.jars.wording import counted, safe_lines, some
+from jarlab.analysis.jars.wording import safe_lines, some
 from jarlab.errors import BadArchive, LimitExceeded
 from jarlab.formats.markup import Document
 from jarlab.index.archive import Archive
@@ -22,6 +22,7 @@ from jarlab.index.snapshot import Snapshot
 from jarlab.maven.model import Poms
 from jarlab.progress import check_cancelled
 from jarlab.symbols import package_of, simple_name
+from jarlab.wording import counted
 
 # Each table in which code names a class: the column for that class, and the column for the user.
 _USES = {

@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 from collections.abc import Iterator
 
-from jarlab.analysis.jars.wording import counted, entry_path, prefix, safe_lines
+from jarlab.analysis.jars.wording import entry_path, prefix, safe_lines
 from jarlab.analysis.patterns import path_matcher
 from jarlab.errors import EntryNotFound, InvalidParams, did_you_mean
 from jarlab.formats.binary import describe, size_in_words
@@ -16,6 +16,7 @@ from jarlab.paging import Items, Lines
 from jarlab.progress import Task
 from jarlab.sources.java_literals import visible
 from jarlab.sources.resources import entry_text
+from jarlab.wording import counted
 
 
 def matching_entries(snapshot: Snapshot, pattern: str | None) -> Iterator[tuple[str, Location]]:

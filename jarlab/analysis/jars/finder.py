@@ -8,17 +8,19 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from jarlab import sandbox
 from jarlab.analysis.jars.looking import SUFFIXES, Looker
-from jarlab.analysis.jars.wording import counted, some
+from jarlab.analysis.jars.wording import some
 from jarlab.analysis.patterns import path_matcher
 from jarlab.errors import FileNotFound, InvalidParams, NotAllowed
 from jarlab.maven import Coordinates
 from jarlab.maven.caches import Cache, caches
 from jarlab.maven.identity import repository_around
+from jarlab.maven.versions import version_key
 from jarlab.progress import Task
+from jarlab.wording import counted
 
 _BUILD_FOLDERS = ("target", "build/libs", "libs", "lib", "build/outputs")
 _COMPANION = re.compile(r"-(sources|javadoc|tests|test-sources)\.jar$")
@@ -107,7 +109,7 @@ def _archives_by_place(folder: Path | None) -> Iterator[tuple[list[Found], bool]
         paths = [path for path in _walk(place) if path not in seen]
         seen.update(paths)
         archives = [_identified(path, known) for path in paths if not box or _allowed(path, box)]
-        archives.sort(key=lambda found: _version_key(found.path), reverse=True)
+        archives.sort(key=_version_key, reverse=True)
         yield sorted(archives, key=_project), is_cache
 
 
@@ -154,5 +156,7 @@ def _project(found: Found) -> tuple[str, str]:
     return "", re.split(r"-\d|\.\w+$", found.path.name.lower())[0]
 
 
-def _version_key(path: Path) -> tuple[list[int], Path]:
-    return [int(number) for number in re.findall(r"[0-9]+", path.name)], path
+def _version_key(found: Found) -> tuple[Any, Path]:
+    in_name = re.search(r"-(\d.*)", found.path.stem)
+    version = found.coordinates.version if found.coordinates else in_name[1] if in_name else ""
+    return version_key(version), found.path

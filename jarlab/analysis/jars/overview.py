@@ -10,13 +10,14 @@ from typing import Any
 
 from jarlab.analysis.jars import identity
 from jarlab.analysis.jars.package_trees import common_package, grouped
-from jarlab.analysis.jars.wording import clipped, counted, entry_path, safe_lines, some
+from jarlab.analysis.jars.wording import clipped, entry_path, safe_lines, some
 from jarlab.formats.binary import size_in_words
 from jarlab.formats.classfile import java_release
 from jarlab.index.archive import Archive, Location
 from jarlab.index.entries import entry_kind, listed_entries
 from jarlab.index.snapshot import Snapshot
 from jarlab.symbols import simple_name
+from jarlab.wording import counted
 
 Row = dict[str, Any]
 

@@ -8,10 +8,7 @@ from itertools import chain
 from jarlab.index.archive import Archive, Location
 from jarlab.index.snapshot import Snapshot
 from jarlab.sources.java_literals import visible
-
-
-def counted(count: int, noun: str, plural: str = "") -> str:
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+from jarlab.wording import listed
 
 
 def clipped(text: str, length: int = 160) -> str:
@@ -19,10 +16,7 @@ def clipped(text: str, length: int = 160) -> str:
 
 
 def some(names: Iterable[str], most: int) -> str:
-    """`a, b and 3 more`."""
-    listed = list(names)
-    shown = ", ".join(map(clipped, listed[:most]))
-    return shown if len(listed) <= most else f"{shown} and {len(listed) - most:,} more"
+    return listed(map(clipped, names), most)
 
 
 def safe_lines(lines: Iterable[str], otherwise: str = "") -> Iterator[str]:

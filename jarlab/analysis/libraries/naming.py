@@ -11,11 +11,12 @@ from jarlab.analysis.matching.pairs import match
 from jarlab.editing.proposal import Proposal
 from jarlab.editing.renaming.classes import qualified
 from jarlab.editing.renaming.lenient import plan_leniently
-from jarlab.editing.renaming.plan import counted, some
+from jarlab.editing.renaming.plan import counted
 from jarlab.editing.renaming.request import Request, Rules
 from jarlab.editing.snapshot import edited
 from jarlab.index.snapshot import Snapshot
 from jarlab.symbols import Symbol, package_of, simple_name
+from jarlab.wording import listed
 
 _LONGEST_OBFUSCATED = 3
 
@@ -43,7 +44,7 @@ def naming_proposal(snapshot: Snapshot, libraries: Sequence[Library], *, force: 
             "in them. force=True moves them all the same, and an exported jar would then fail."
         )
     return proposal._replace(
-        summary=f"Named {some(named)}: renamed {counted(proposal.change)}",
+        summary=f"Named {listed(named, 5)}: renamed {counted(proposal.change)}",
         notices=[*notices, *proposal.notices],
         skipped={**skipped, **proposal.skipped},
     )

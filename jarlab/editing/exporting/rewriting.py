@@ -18,9 +18,9 @@ from jarlab.formats.containers.zip import STORED, Zip
 from jarlab.formats.containers.zipwriter import Header, ZipWriter, copy_bytes, header_of, new_header
 from jarlab.index.archive import Archive, Location
 from jarlab.progress import Task, check_cancelled
+from jarlab.wording import listed
 
 _JAR_INDEX = "META-INF/INDEX.LIST"
-_MOST_LISTED = 3
 
 
 class Rewriter:
@@ -62,8 +62,8 @@ class Rewriter:
         if signature := [entry.name for entry in entries if manifests.is_signature(entry.name)]:
             entries = [manifests.unsigned(entry) for entry in entries if entry.name not in signature]
             self.notices.append(
-                f"{archive.label} was signed, and the signature no longer fits. Removed {_some(signature)}. "
-                "Sign it again with jarsigner if it must be signed."
+                f"{archive.label} was signed, and the signature no longer fits. "
+                f"Removed {listed(signature, 3)}. Sign it again with jarsigner if it must be signed."
             )
         if moved and any(entry.name == _JAR_INDEX for entry in entries):
             entries = [entry for entry in entries if entry.name != _JAR_INDEX]
@@ -95,7 +95,9 @@ class Rewriter:
             self.changed_classes += changed
             entries[index] = Entry(name, location, rewritten if changed else None)
         if unreadable:
-            self.notices.append(f"Copied from {archive.label} unedited, as unreadable: {_some(unreadable)}.")
+            self.notices.append(
+                f"Copied from {archive.label} unedited, as unreadable: {listed(unreadable, 3)}."
+            )
 
     def _copied_resources(self, archive: Archive, packages: Packages, entries: list[Entry]) -> list[Entry]:
         taken = {entry.name for entry in entries}
@@ -103,12 +105,12 @@ class Rewriter:
         if copies:
             self.notices.append(
                 f"Copied resources of {archive.label} to where their renamed classes look for them: "
-                f"{_some([entry.name for entry in copies])}."
+                f"{listed([entry.name for entry in copies], 3)}."
             )
         if left := packages.left_behind():
             self.notices.append(
                 f"These resources of {archive.label} stay in a package whose classes have all moved: "
-                f"{_some(left)}. Code that finds them relative to its class no longer will."
+                f"{listed(left, 3)}. Code that finds them relative to its class no longer will."
             )
         return copies
 
@@ -162,8 +164,3 @@ def _check_names(entries: list[Entry], archive: Archive) -> None:
                 f"In {archive.label}, both {origins[name]} and {origin.name} would become {name}.",
                 "Give the class another name. Nothing was written.",
             )
-
-
-def _some(names: list[str]) -> str:
-    more = f" and {len(names) - _MOST_LISTED:,} more" if len(names) > _MOST_LISTED else ""
-    return ", ".join(names[:_MOST_LISTED]) + more

@@ -8,7 +8,7 @@ from typing import Any
 from jarlab.editing.patched import Patched
 from jarlab.editing.patching.constants import STRING, Value, constant
 from jarlab.editing.patching.flags import Access, check_field, read_flags
-from jarlab.editing.patching.impact import Impact, listed
+from jarlab.editing.patching.impact import Impact, some
 from jarlab.editing.patching.members import broken_notices, ids, new_member
 from jarlab.editing.patching.strings import holders
 from jarlab.editing.patching.target import Target
@@ -38,7 +38,7 @@ def edit_field(snapshot: Snapshot, symbol: Symbol, access: Access | None, value:
     if value is not None:
         summary = f"Set {symbol} to {ascii(value)[:80]}" + ("" if flags == field.access else f", now {made}")
         if setters := [use.user for use in impact.uses() if use.writes]:
-            notices.append(f"It is also set by {listed(setters)}, which overwrites this value.")
+            notices.append(f"It is also set by {some(setters)}, which overwrites this value.")
         copies, advice = _inlined(snapshot, field)
         notices += advice
         users += setters + copies
@@ -90,7 +90,7 @@ def _inlined(snapshot: Snapshot, field: Field) -> tuple[list[Symbol], list[str]]
         remedy = "Edit the methods that mean this constant"
     methods = [symbol for symbol in found if symbol.kind == "method"]
     notice = "Compilers copy a constant into the code that uses it, and such code keeps the old value."
-    return methods, [f"{notice} It stands in {listed(methods)}. {remedy}." if methods else notice]
+    return methods, [f"{notice} It stands in {some(methods)}. {remedy}." if methods else notice]
 
 
 def _number_holders(snapshot: Snapshot, number: Primitive) -> list[Symbol]:

@@ -13,6 +13,7 @@ from jarlab.formats.classfile import ClassFile
 from jarlab.formats.scan import kinds
 from jarlab.index.snapshot import Snapshot
 from jarlab.symbols import Symbol, package_of
+from jarlab.wording import listed
 
 if TYPE_CHECKING:
     import numpy as np
@@ -26,10 +27,8 @@ class Use(NamedTuple):
     writes: bool = False
 
 
-def listed(symbols: Iterable[object]) -> str:
-    names = list(dict.fromkeys(map(str, symbols)))
-    more = f" and {len(names) - _MOST_LISTED:,} more" if len(names) > _MOST_LISTED else ""
-    return ", ".join(names[:_MOST_LISTED]) + more
+def some(symbols: Iterable[object]) -> str:
+    return listed(dict.fromkeys(map(str, symbols)), _MOST_LISTED)
 
 
 class Impact:
@@ -77,7 +76,7 @@ class Impact:
             if its_flags & (FINAL | STATIC) == FINAL:
                 raise refused(f"{other} is final, so it cannot be overridden", "Take `final` off it first.")
         if flags & FINAL and (overriders := self._overriders(flags)):
-            raise refused(f"It cannot be final while it is overridden by {listed(overriders)}")
+            raise refused(f"It cannot be final while it is overridden by {some(overriders)}")
 
     def broken_by(self, old: int, new: int) -> list[Symbol]:
         """The users that will no longer link once the flags change."""

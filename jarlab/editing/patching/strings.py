@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from jarlab.editing.patched import Patched
-from jarlab.editing.patching.impact import listed
+from jarlab.editing.patching.impact import some
 from jarlab.editing.patching.target import Target
 from jarlab.errors import InvalidParams
 from jarlab.formats.mutf8 import shown
@@ -46,12 +46,12 @@ def replace_string(
     found = inside(everywhere)
     longer = [] if substring else [one for one in inside(holders(snapshot, old, True)) if one not in found]
     remarks = (
-        [f"It is part of a longer string in {listed(longer)}: `substring` replaces that."] if longer else []
+        [f"It is part of a longer string in {some(longer)}: `substring` replaces that."] if longer else []
     )
     if elsewhere := [one for one in everywhere if one not in found]:
-        remarks.append(f"It also stands in {listed(elsewhere)}.")
+        remarks.append(f"It also stands in {some(elsewhere)}.")
     if annotated := inside(holders(snapshot, old, substring, annotations=True)):
-        remarks.append(f"Annotations are left as they are, and those of {listed(annotated)} have it.")
+        remarks.append(f"Annotations are left as they are, and those of {some(annotated)} have it.")
     if not found:
         place = within or snapshot.name
         raise InvalidParams(
@@ -59,7 +59,7 @@ def replace_string(
         )
 
     targets = [Target(snapshot, owner) for owner in dict.fromkeys(one.owner for one in found)]
-    summary = f"Replaced {ascii(old)[:80]} by {ascii(new)[:80]} in {listed(found)}"
+    summary = f"Replaced {ascii(old)[:80]} by {ascii(new)[:80]} in {some(found)}"
     patches = []
     with Task("Replacing the string", len(targets)) as task:
         for target in targets:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 from jarlab.editing.change import Change
 from jarlab.editing.names import Names
 from jarlab.editing.proposal import Proposal
@@ -18,8 +16,7 @@ from jarlab.editing.snapshot import edited
 from jarlab.index.snapshot import Snapshot
 from jarlab.progress import Task
 from jarlab.symbols import Symbol
-
-_MOST_LISTED = 5
+from jarlab.wording import listed
 
 
 def plan(snapshot: Snapshot, request: Request, rules: Rules) -> Proposal:
@@ -42,8 +39,8 @@ def plan(snapshot: Snapshot, request: Request, rules: Rules) -> Proposal:
     step = Names(classes.renamed, members.renamed)
     missing = members.missing_supertypes()
     notices = [
-        f"Supertypes are missing: {some(missing)}. If a renamed method overrides one of theirs, it no longer "
-        "does. Open the archive with libs to have that checked."
+        f"Supertypes are missing: {listed(missing, 5)}. If a renamed method overrides one of theirs, "
+        "it no longer does. Open the archive with libs to have that checked."
     ]
     old_members = {member.name for part in (members.renamed, change.members) for member in part}
     old_classes = {*classes.renamed, *change.classes}
@@ -55,11 +52,6 @@ def plan(snapshot: Snapshot, request: Request, rules: Rules) -> Proposal:
         skipped={symbol.id: reason for symbol, reason in (classes.skipped | members.skipped).items()},
         mentions=mentions(snapshot, edited(snapshot).base, step, old_classes, old_members),
     )
-
-
-def some(names: Sequence[str]) -> str:
-    more = f" and {len(names) - _MOST_LISTED:,} more" if len(names) > _MOST_LISTED else ""
-    return ", ".join(names[:_MOST_LISTED]) + more
 
 
 def counted(change: Change) -> str:

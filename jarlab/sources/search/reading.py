@@ -19,6 +19,7 @@ from jarlab.sources.search.filters import counted
 from jarlab.sources.search.generation import Declared, Generation
 from jarlab.sources.search.signatures import takes, written_parameters
 from jarlab.symbols import simple_name
+from jarlab.wording import listed
 
 _MOST_LISTED, _MOST_OWNERS = 40, 8
 
@@ -129,10 +130,7 @@ def _declared_elsewhere(generation: Generation, name: str, members: list[Declare
     same = (one for one, _ in generation.names.exactly(name) if one.name == name and one.kind == "method")
     package = members[0].owner.rpartition(".")[0]
     owners = sorted({one.owner for one in same}, key=lambda one: (one.rpartition(".")[0] != package, one))
-    if not owners:
-        return None
-    more = f" and {len(owners) - _MOST_OWNERS} more" if len(owners) > _MOST_OWNERS else ""
-    return f"It is declared in {', '.join(owners[:_MOST_OWNERS])}{more}."
+    return f"It is declared in {listed(owners, _MOST_OWNERS)}." if owners else None
 
 
 def find_class(generation: Generation, written: str) -> Declared:

@@ -120,3 +120,10 @@ def test_any_folder_in_a_repositorys_layout_has_coordinates(find, tmp_path):
         found = call("jar_find", query="org.acme:tax", search_path=str(start))
         assert found == f"{folder / 'tax-3.jar'}  (org.acme:tax:3)\n"
     assert "Coordinates: org.acme:tax:3" in call("jar_overview", jar=str(folder / "tax-3.jar"))
+
+
+def test_a_release_comes_before_its_previews(find):
+    newest_first = [f"project/lib/cart-{version}.jar" for version in ("2.0", "2.0-rc1", "2.0-beta9", "1.10")]
+    for path in newest_first:
+        make_jar(place(Path.cwd().parent / path), {"Cart.class": b""})
+    assert find("cart-") == newest_first
