@@ -11,7 +11,7 @@ from pathlib import Path
 from jarlab import settings
 from jarlab.cli import output
 from jarlab.errors import JarlabError, error_from_json, error_to_json
-from jarlab.index.platform import ANDROID_ALL, ANDROID_ALL_SHA256
+from jarlab.index.android_jar import ANDROID_ALL, ANDROID_ALL_SHA256
 from jarlab.jvm import worker
 from jarlab.jvm.decompilers import CFR, VINEFLOWER
 from jarlab.jvm.dex_decompilers import DEX2JAR, JADX

@@ -8,7 +8,7 @@ import pytest
 
 import jarlab
 from jarlab.formats import access
-from jarlab.index.platform import jdk_image
+from jarlab.index.jdk import jdk_image
 from tests.support import downloads
 from tests.support.programs import JAVA_SOURCES, java, javac, make_jar
 

@@ -13,7 +13,7 @@ from jarlab.analysis.compare.uses import Uses
 from jarlab.formats.classfile import ClassFile
 from jarlab.formats.declarations import Module
 from jarlab.index.archive import Archive, Location
-from jarlab.index.platform import jdk_image
+from jarlab.index.jdk import jdk_image
 from jarlab.index.snapshot import Snapshot
 from jarlab.symbols import package_of
 

@@ -16,7 +16,8 @@ from jarlab.analysis.jars.wording import safe_lines, some
 from jarlab.errors import BadArchive, LimitExceeded
 from jarlab.formats.markup import Document
 from jarlab.index.archive import Archive
-from jarlab.index.platform import is_android_platform, jdk_image
+from jarlab.index.jdk import jdk_image
+from jarlab.index.platform import is_android_platform
 from jarlab.index.pool import Pool
 from jarlab.index.snapshot import Snapshot
 from jarlab.maven.model import Poms

@@ -7,7 +7,7 @@ import pytest
 
 from jarlab import kit
 from jarlab.errors import InvalidParams, NotAllowed
-from jarlab.index.platform import jdk_image
+from jarlab.index.jdk import jdk_image
 from jarlab.kit.diagnostics.jdk import is_in_the_jdk
 from jarlab.ops import Caller, dispatch
 from jarlab.sandbox import Sandbox
