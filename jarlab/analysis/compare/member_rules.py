@@ -23,8 +23,9 @@ from jarlab.formats.access import (
     SYNTHETIC,
     VARARGS,
 )
-from jarlab.formats.descriptors import is_method_descriptor, split_method
+from jarlab.formats.descriptors import is_method_descriptor, java_type, split_method
 from jarlab.formats.signatures import TypeVariable
+from jarlab.symbols import simple_name
 
 Judgement = tuple[Member | None, Member | None, Finding]
 """About an old member, a new one, or both."""
@@ -198,7 +199,7 @@ class MemberRules:
         """Whoever mends a call looks for these next: the members of the name that are most like it."""
         usable = [one for one in others if self._reach(one)]
         usable.sort(key=lambda one: _unlikeness(old, one))
-        named = " and ".join(f"{one.symbol.name}{_after_name(one)}" for one in usable[:_SUCCESSORS])
+        named = " and ".join(map(_as_in_java, usable[:_SUCCESSORS]))
         return named and f"the new build has {named}"
 
     def _compiled(self, old: Member, new: Member) -> Iterator[Finding]:
@@ -286,6 +287,14 @@ def _unlikeness(old: Member, new: Member) -> tuple[int, int]:
         Counter(split_method(one.symbol.descriptor)[0] if one.is_method else ()) for one in (old, new)
     )
     return (had - has).total(), (has - had).total()
+
+
+def _as_in_java(member: Member) -> str:
+    owner, name, descriptor = member.symbol
+    if not member.is_method:
+        return f"{simple_name(java_type(descriptor))} {name}"
+    parameters = ", ".join(simple_name(java_type(one)) for one in split_method(descriptor)[0])
+    return f"{simple_name(owner) if name == '<init>' else name}({parameters})"
 
 
 def _after_name(member: Member) -> str:

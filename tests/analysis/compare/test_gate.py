@@ -98,7 +98,7 @@ def test_a_removed_overload_names_its_successor_and_a_name_compares_them_all(bui
     client = built("reader", {"app.R": 'class R { void m() { lib.P.read(""); } }'}, class_path=[old])
     upgrade = jarlab.diff(old, new)
 
-    assert upgrade.impact(client).detail.item() == "the new build has read(Ljava/lang/String;I)V and read()I"
+    assert upgrade.impact(client).detail.item() == "the new build has read(String, int) and read()"
     answer = call("compare_versions", old=str(old), new=str(new), client=str(client))
     assert str(answer).count("the new build has") == 1
     changed = {line[0] + line[1:].strip() for line in upgrade.source("P#read").splitlines()}
