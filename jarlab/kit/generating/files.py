@@ -21,7 +21,7 @@ class Generated(NamedTuple):
     content: str
     data: bytes | None = None
     """What to write, where that is not `content` in UTF-8."""
-    existing: Literal["refuse", "keep", "replace"] = "refuse"
+    existing: Literal["refuse", "replace"] = "refuse"
     """What becomes of a different file in its place. `overwrite` turns `refuse` into `replace`."""
 
 
@@ -50,8 +50,6 @@ def write(files: Iterable[Generated], folder: Path, overwrite: bool) -> list[dic
     for file in files:
         target, data = _target(folder, file.path), file.content.encode() if file.data is None else file.data
         old = _old_content(target)
-        if old is not None and file.existing == "keep":
-            continue
         status = "created" if old is None else "unchanged" if old == data else "updated"
         rows.append({"path": file.path, "status": status})
         if status == "updated" and file.existing == "refuse" and not overwrite:

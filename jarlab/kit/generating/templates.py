@@ -12,8 +12,7 @@ from jarlab.kit.generating.imports import tidied
 
 _FILTERS = (
     *(escaping.java_string, escaping.java_comment, escaping.javadoc, escaping.xml, escaping.yaml_scalar),
-    *(escaping.properties_text, names.upper_first, names.snake, names.kebab, names.pascal),
-    *(names.variable, names.plural),
+    *(names.upper_first, names.snake),
 )
 
 
