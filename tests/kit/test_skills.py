@@ -24,9 +24,9 @@ def test_a_skill_has_its_front_matter_and_names_only_what_exists(skill):
     assert 0 < len(yaml.safe_load(front)["description"]) <= 1024
 
     assert named_in(skill)
-    assert [
-        name for name in named_in(skill) if not matching([*registry.names(), *catalog.DERIVED], name)
-    ] == []
+    arguments = (name for tool in registry.names() for name in registry.find(tool).parameters)
+    known = [*registry.names(), *catalog.DERIVED, *arguments]
+    assert [name for name in named_in(skill) if not matching(known, name)] == []
     settings = (ROOT / "docs/settings.md").read_text()
     assert [name for name in re.findall(r"`(JARLAB_\w+)`", body) if name not in settings] == []
 
