@@ -91,8 +91,10 @@ class Feed(AnyWidget):
     def _standing_edits(self, calls: list[Call]) -> dict[str, set[int]]:
         """By workspace. An edit can also be undone in a cell or a viewer, so each is watched from now on."""
         edited = {call.edit[0] for call in calls if call.edit}
-        standing = {}
-        for workspace in registry.workspaces():
+        standing, workspaces = {}, registry.workspaces()
+        for closed in self._stops.keys() - {"agents", *(workspace.id for workspace in workspaces)}:
+            del self._stops[closed]
+        for workspace in workspaces:
             if workspace.id in edited:
                 if workspace.id not in self._stops:
                     self._stops[workspace.id] = workspace._observe(self._push)

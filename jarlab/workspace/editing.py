@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -81,7 +82,9 @@ class Editing(WorkspaceBase):
         with self._turn:
             if "_journal" in vars(self):
                 self._journal.close()
+                del self._journal  # It holds the snapshot, and a variable may go on holding this.
             super().close()
+        _return_memory()
 
     def _has_unsaved_edits(self) -> bool:
         return "_journal" in vars(self) and self._journal.has_unsaved
@@ -160,12 +163,19 @@ class Editing(WorkspaceBase):
         self._snapshot, self._history, self._selection = snapshot, history, selection
         if isinstance(before, EditedSnapshot):
             before.retire()
+        _return_memory()
 
     @cached_property
     def _journal(self) -> Journal:
         from jarlab.editing.storage.journal import Journal
 
         return Journal(self._inputs, edited(self.snapshot).base, self._loaded)
+
+
+def _return_memory() -> None:
+    """Arrow's allocator keeps freed pages for each thread and size, and edits keep changing the sizes."""
+    if pool := getattr(sys.modules.get("pyarrow"), "default_memory_pool", None):
+        pool().release_unused()
 
 
 def _followed(selection: str, before: Snapshot, after: Snapshot) -> str | None:

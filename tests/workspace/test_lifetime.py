@@ -1,4 +1,5 @@
 import gc
+import shutil
 import sys
 import threading
 import weakref
@@ -9,6 +10,9 @@ import pytest
 
 import jarlab
 from jarlab import progress
+from jarlab.live import service
+from jarlab.ops import Caller
+from jarlab.sandbox import Sandbox
 from tests.support.programs import make_jar, run
 from tests.support.zoo import saying
 
@@ -33,6 +37,20 @@ def test_closing_gives_back_files_and_memory_but_not_frames(zoo_jar):
     assert "exec" in set(calls.callee_name)
     with pytest.raises(jarlab.JarlabError, match="is closed"):
         ws.arrow("calls")
+
+
+def test_a_feed_lets_go_of_a_closed_workspace(zoo_jar):
+    ws, feed = jarlab.open(zoo_jar), jarlab.feed()
+    feed._receive(None, {"view": "shown", "before": None}, [])
+    caller = Caller("agent", Sandbox.for_agent()).to_json()
+    comment = {"tool": "comment", "arguments": {"symbol": "Lion", "text": "x"}, "whole": False}
+    jarlab.agents._serve(comment | {"caller": caller}, ws.id, threading.Event(), service.answer)
+    jarlab.agents._leave(ws.id)
+    ws.close()
+    ws = weakref.ref(ws)
+    gc.collect()
+    assert ws() is None
+    feed.close()
 
 
 def test_selection(zoo):
@@ -83,3 +101,27 @@ def test_a_notebook_shows_the_mistake_and_not_jarlabs_frames(zoo_jar):
     shown = run(sys.executable, "-c", code).splitlines()
     assert shown[0].startswith("Line 2: jarlab.open(")
     assert shown[1:] == ["CLASS_NOT_FOUND: No class Animl in zoo.jar.", "Did you mean zoo.Zoo$Animal?"]
+
+
+def test_closed_workspaces_leave_no_handle_thread_or_snapshot(zoo_jar, tmp_path):
+    def use(number):
+        ws = jarlab.open(shutil.copy(zoo_jar, tmp_path / f"{number}.jar"))
+        snapshots = [weakref.ref(ws.snapshot)]
+        jarlab.call("rename_symbol", oldName="zoo.Zoo$Lion", newName="Leo")
+        snapshots.append(weakref.ref(ws.snapshot))
+        jarlab.call("query", sql="from edges")
+        assert len(ws.calls) and ws.call_graph() and "Leo" in ws.outline("Leo")
+        jarlab.call("close_workspace")
+        return ws, snapshots
+
+    def held():
+        gc.collect()
+        files = [file.path for file in psutil.Process().open_files()]
+        return set(files), {thread for thread in threading.enumerate() if "inflate" not in thread.name}
+
+    use(0)
+    files, threads = held()
+    closed = [use(number) for number in range(1, 4)]
+    files_after, threads_after = held()
+    assert files_after <= files and threads_after <= threads
+    assert [snapshot() for _, snapshots in closed for snapshot in snapshots] == [None] * 6
