@@ -35,6 +35,8 @@ class EditedSnapshot(Snapshot):
         """From original names to current ones."""
         self.renamer = InternalNames(self.names)
         self.former = FormerNames(self.names, steps)
+        self.fresh_texts = 0
+        """The size of the pool of texts when the facts were last derived straight from the archive's."""
 
     @property
     def line_tables(self) -> Mapping[str, str]:
@@ -162,11 +164,17 @@ def advance(snapshot: Snapshot, change: Change, steps: tuple[Change, ...]) -> Sn
     after = EditedSnapshot(before.base, before.state.then(change), steps)
     if not (change.classes or change.members or change.patches):
         after.inherit_tables(snapshot)
+        after.fresh_texts = before.fresh_texts
     # A member that comes or goes with a patch is not renamed, though it stands among the names.
     elif snapshot.is_scanned and not (change.members and change.patches):
         from jarlab.editing.facts import facts_after
 
-        after.cached("facts", lambda: facts_after(snapshot, before.names, after, change))
+        # Each step leaves the names that it replaces in the pool, so now and then it is made anew.
+        if 0 < 2 * before.fresh_texts < len(snapshot.facts.texts):
+            after.fresh_texts = len(after.facts.texts)
+        else:
+            facts = after.cached("facts", lambda: facts_after(snapshot, before.names, after, change))
+            after.fresh_texts = before.fresh_texts or len(facts.texts)
     before.retire()
     return after
 

@@ -1,4 +1,5 @@
 import gc
+import re
 import weakref
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
@@ -133,3 +134,15 @@ def test_old_snapshots_go_without_waiting_for_the_collector(ws):
         assert [one() is None for one in old] == [True] * 4 + [False]
     finally:
         gc.enable()
+
+
+def test_names_that_were_given_up_do_not_pile_up(ws):
+    def sizes():
+        for number in range(40):
+            ws.rename("app.*" if number == 0 else f"app{number - 1}.*", f"app{number}", force=True)
+            yield len(ws.snapshot.facts.texts)
+
+    methods = set(ws.methods.id)
+    first, *later = sizes()
+    assert max(later) < 3 * first
+    assert {re.sub(r"app39\b", "app", method) for method in ws.methods.id} == methods
