@@ -33,9 +33,13 @@ def require_compiled():
         pytest.skip("needs the compiled scanner: install a C compiler (Debian: gcc), then jarlab again")
 
 
-def interpreted_tables(sources, names, folder):
-    """The named tables by name, from a copy of the package without its compiled modules."""
+def interpreted(code, folder, *arguments):
+    """Run `code` in `folder`, with a copy of the package that lacks its compiled modules."""
     ignored = shutil.ignore_patterns("*.so", "*.pyd", "__pycache__")
     shutil.copytree(Path(jarlab.__file__).parent, Path(folder, "jarlab"), ignore=ignored)
-    run(sys.executable, "-c", _DUMP, folder, " ".join(names), *sources, cwd=folder)
+    run(sys.executable, "-c", code, *arguments, cwd=folder)
+
+
+def interpreted_tables(sources, names, folder):
+    interpreted(_DUMP, folder, folder, " ".join(names), *sources)
     return {name: pa.ipc.open_stream(Path(folder, f"{name}.arrow").read_bytes()).read_all() for name in names}

@@ -1,3 +1,4 @@
+# cython: wraparound=True
 """Attribute tables (JVMS 4.7), and the readers of the simple attributes."""
 
 from __future__ import annotations
@@ -36,8 +37,11 @@ class Attributed:
         self.problems = problems
         """The optional attributes found malformed so far, anywhere in the class."""
         self.attributes: list[Attribute] = []
+        self._read_table(cursor, pool)
+
+    def _read_table(self, cursor: Cursor, pool: ConstantPool) -> None:
         for _ in range(cursor.u2()):
-            name, length = cursor.unpack(">HI", 6)
+            name, length = cursor.u2(), cursor.u4()
             self.attributes.append(Attribute(pool.utf8(name), cursor.skip(length), cursor.position))
 
     def attribute(self, name: str) -> Attribute | None:

@@ -26,6 +26,8 @@ _LAYOUTS = {
     **dict.fromkeys((Operands.CONSTANT, Operands.FIELD, Operands.METHOD, Operands.CLASS), (">H", 2)),
 }
 _WIDE_LAYOUTS = {Operands.LOCAL: (">H", 2), Operands.INCREMENT: (">Hh", 4)}
+"""Every form that names a local variable has one."""
+_IMPLIED_SLOTS = {one.code: int(one.name[-1]) for one in OPCODES if one.name[1:-1] in ("load_", "store_")}
 
 
 class Instruction(NamedTuple):
@@ -40,16 +42,14 @@ class Instruction(NamedTuple):
     @property
     def slot(self) -> int | None:
         """The local variable that it uses, whether an operand or the opcode itself says which."""
-        if self.opcode.operands in (Operands.LOCAL, Operands.INCREMENT):
-            return self.operands[0]
-        verb, _, slot = self.opcode.name.partition("_")
-        return int(slot) if slot and verb[1:] in ("load", "store") else None
+        opcode = self.opcode
+        return self.operands[0] if opcode.operands in _WIDE_LAYOUTS else _IMPLIED_SLOTS.get(opcode.code)
 
     @property
     def targets(self) -> tuple[int, ...]:
         """Where it can jump to."""
         if self.opcode.operands in _JUMPS:
-            return (*self.operands, *(target for _, target in self.cases))
+            return (*self.operands, *[target for _, target in self.cases])
         return ()
 
 

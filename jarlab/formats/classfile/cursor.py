@@ -1,3 +1,4 @@
+# cython: wraparound=True
 """Big-endian reads that cannot leave their part of the file."""
 
 from __future__ import annotations

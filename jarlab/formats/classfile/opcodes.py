@@ -29,6 +29,9 @@ class Operands(enum.Enum):
     DIMENSIONS = "an array class's index, and how many dimensions to create"
     WIDE = "a prefix, which the reader folds into the next instruction"
 
+    # Enum's own is written in Python, and each instruction that is read looks its form up.
+    __hash__ = object.__hash__
+
 
 class Opcode(NamedTuple):
     code: int

@@ -1,3 +1,4 @@
+# cython: wraparound=True
 """The constant pool (JVMS 4.4): indexed once, then read by offset."""
 
 from __future__ import annotations
@@ -41,6 +42,8 @@ _SIZES = {
     **dict.fromkeys((Tag.LONG, Tag.DOUBLE), 8),
 }
 _NUMBERS = {Tag.INTEGER: ("I", ">i"), Tag.FLOAT: ("F", ">f"), Tag.LONG: ("J", ">q"), Tag.DOUBLE: ("D", ">d")}
+_MEMBERS = (Tag.FIELDREF, Tag.METHODREF, Tag.INTERFACE_METHODREF)
+_LOADABLE = (Tag.STRING, Tag.CLASS, Tag.METHOD_TYPE, Tag.METHOD_HANDLE, Tag.DYNAMIC, *_NUMBERS)
 _JAVA_NANS = {"F": 0x7FC0_0000, "D": 0x7FF8_0000_0000_0000}
 
 # JVMS table 5.4.3.5-A, from kind 1 on.
@@ -92,6 +95,11 @@ class ConstantPool:
     """`tags[i]` is entry i's tag, 0 for an unusable slot; what follows the tag is at `offsets[i]`."""
 
     def __init__(self, cursor: Cursor) -> None:
+        self._texts: dict[int, str] = {}
+        self._members: dict[int, MemberRef] = {}
+        self._index(cursor)
+
+    def _index(self, cursor: Cursor) -> None:
         count = cursor.u2()
         data, position = cursor.data, cursor.position
         tags, offsets = [0], [0]
@@ -101,7 +109,10 @@ class ConstantPool:
                 position += 1
                 tags.append(tag)
                 offsets.append(position)
-                position += 2 + (data[position] << 8 | data[position + 1]) if tag == 1 else _SIZES[tag]
+                if tag == 1:
+                    position += 2 + (data[position] << 8 | data[position + 1])
+                else:
+                    position += _SIZES[tag]
                 # JVMS 4.4.5: a long or a double takes two slots, and the second is unusable.
                 if tag in (5, 6):
                     tags.append(0)
@@ -112,7 +123,6 @@ class ConstantPool:
             raise BadClass("The class file ends inside its constant pool.") from None
         cursor.skip(position - cursor.position)
         self.data, self.tags, self.offsets, self.end = data, tags, offsets, position
-        self._texts: dict[int, str] = {}
 
     def indexes(self, *tags: int) -> list[int]:
         """Every entry that has one of `tags`."""
@@ -121,42 +131,45 @@ class ConstantPool:
     def utf8(self, index: int) -> str:
         text = self._texts.get(index)
         if text is None:
-            start = self._find(index, "text", Tag.UTF8) + 2
-            text = self._texts[index] = mutf8.decode(self.data[start : start + self._u2(start - 2)])
+            start = self._find(index, "text", (Tag.UTF8,)) + 2
+            stored = self.data[start : start + self._u2(start - 2)]
+            text = self._texts[index] = stored.decode("ascii") if stored.isascii() else mutf8.decode(stored)
         return text
 
     def class_name(self, index: int) -> str:
-        return self.utf8(self._u2(self._find(index, "a class", Tag.CLASS)))
+        return self.utf8(self._u2(self._find(index, "a class", (Tag.CLASS,))))
 
     def module_name(self, index: int) -> str:
-        return self.utf8(self._u2(self._find(index, "a module", Tag.MODULE)))
+        return self.utf8(self._u2(self._find(index, "a module", (Tag.MODULE,))))
 
     def package_name(self, index: int) -> str:
-        return self.utf8(self._u2(self._find(index, "a package", Tag.PACKAGE)))
+        return self.utf8(self._u2(self._find(index, "a package", (Tag.PACKAGE,))))
 
     def name_and_type(self, index: int) -> tuple[str, str]:
-        start = self._find(index, "a name and type", Tag.NAME_AND_TYPE)
+        start = self._find(index, "a name and type", (Tag.NAME_AND_TYPE,))
         return self.utf8(self._u2(start)), self.utf8(self._u2(start + 2))
 
     def member(self, index: int) -> MemberRef:
-        start = self._find(index, "a field or method", Tag.FIELDREF, Tag.METHODREF, Tag.INTERFACE_METHODREF)
-        name, descriptor = self.name_and_type(self._u2(start + 2))
-        interface = self.tags[index] == Tag.INTERFACE_METHODREF
-        return MemberRef(self.class_name(self._u2(start)), name, descriptor, interface)
+        if index not in self._members:
+            start = self._find(index, "a field or method", _MEMBERS)
+            name, descriptor = self.name_and_type(self._u2(start + 2))
+            interface = self.tags[index] == Tag.INTERFACE_METHODREF
+            self._members[index] = MemberRef(self.class_name(self._u2(start)), name, descriptor, interface)
+        return self._members[index]
 
     def method_handle(self, index: int) -> MethodHandle:
-        start = self._find(index, "a method handle", Tag.METHOD_HANDLE)
+        start = self._find(index, "a method handle", (Tag.METHOD_HANDLE,))
         kind = self.data[start]
         if not 1 <= kind <= len(HANDLE_KINDS):
             raise BadClass(f"Constant #{index} is a method handle of the unknown kind {kind}.")
         return MethodHandle(HANDLE_KINDS[kind - 1], self.member(self._u2(start + 1)))
 
     def dynamic(self, index: int) -> Dynamic:
-        start = self._find(index, "a call site or dynamic constant", Tag.DYNAMIC, Tag.INVOKE_DYNAMIC)
+        start = self._find(index, "a call site or dynamic constant", (Tag.DYNAMIC, Tag.INVOKE_DYNAMIC))
         return Dynamic(*self.name_and_type(self._u2(start + 2)), self._u2(start))
 
     def number(self, index: int) -> Primitive:
-        start = self._find(index, "a number", *_NUMBERS)
+        start = self._find(index, "a number", tuple(_NUMBERS))
         kind, layout = _NUMBERS[self.tags[index]]
         (value,) = struct.unpack_from(layout, self.data, start)
         if kind in _JAVA_NANS and math.isnan(value):
@@ -166,22 +179,18 @@ class ConstantPool:
 
     def constant(self, index: int) -> Constant:
         """What `ldc` can load."""
-        loadable = (Tag.STRING, Tag.CLASS, Tag.METHOD_TYPE, Tag.METHOD_HANDLE, Tag.DYNAMIC, *_NUMBERS)
-        start = self._find(index, "a loadable constant", *loadable)
-        match self.tags[index]:
-            case Tag.STRING:
-                return self.utf8(self._u2(start))
-            case Tag.CLASS:
-                return ClassRef(self.class_name(index))
-            case Tag.METHOD_TYPE:
-                return MethodType(self.utf8(self._u2(start)))
-            case Tag.METHOD_HANDLE:
-                return self.method_handle(index)
-            case Tag.DYNAMIC:
-                return self.dynamic(index)
-        return self.number(index)
+        start, tag = self._find(index, "a loadable constant", _LOADABLE), self.tags[index]
+        if tag == Tag.STRING:
+            return self.utf8(self._u2(start))
+        if tag == Tag.CLASS:
+            return ClassRef(self.class_name(index))
+        if tag == Tag.METHOD_TYPE:
+            return MethodType(self.utf8(self._u2(start)))
+        if tag == Tag.METHOD_HANDLE:
+            return self.method_handle(index)
+        return self.dynamic(index) if tag == Tag.DYNAMIC else self.number(index)
 
-    def _find(self, index: int, wanted: str, *tags: int) -> int:
+    def _find(self, index: int, wanted: str, tags: tuple[int, ...]) -> int:
         if index >= len(self.tags) or self.tags[index] not in tags:
             raise BadClass(f"Constant #{index} is used as {wanted}, but the pool has none there.")
         return self.offsets[index]

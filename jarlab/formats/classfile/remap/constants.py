@@ -1,3 +1,4 @@
+# cython: wraparound=True
 """Renaming what the constant pool refers to: classes, members, call sites and their bootstrap arguments."""
 
 from __future__ import annotations
@@ -33,12 +34,12 @@ class ConstantWalk:
 
     def translate(self, position: int, table: Memo[str]) -> None:
         """Put the text whose index stands at `position` through `table`."""
-        index = self.data[position] << 8 | self.data[position + 1]
+        index = self._u2(position)
         self.pool.use(position, index, table[self.texts[index]])
 
     def rename_member(self, position: int, owner: str, table: Memo[tuple[str, str, str]]) -> None:
         """For the NameAndType whose index stands at `position`."""
-        index = self.data[position] << 8 | self.data[position + 1]
+        index = self._u2(position)
         name, descriptor = self._pairs[index]
         self._name_pair(position, index, table[owner, self.texts[name], self.texts[descriptor]])
 
@@ -62,7 +63,7 @@ class ConstantWalk:
             table = names.fields if tag == Tag.FIELDREF else names.methods
             for index in pool.by_tag[tag]:
                 at = offsets[index]
-                self.rename_member(at + 2, self.class_names[data[at] << 8 | data[at + 1]], table)
+                self.rename_member(at + 2, self.class_names[self._u2(at)], table)
         for index in self._entries(Tag.INVOKE_DYNAMIC, Tag.DYNAMIC):
             bootstrap, pair = PAIR(data, offsets[index])
             self._name_pair(offsets[index] + 2, pair, self._dynamic_name(bootstrap, *self._pair(pair)))
@@ -123,7 +124,9 @@ class ConstantWalk:
         return self.texts[name], self.texts[descriptor]
 
     def _first(self, index: int) -> int:
-        at = self.offsets[index]
+        return self._u2(self.offsets[index])
+
+    def _u2(self, at: int) -> int:
         return self.data[at] << 8 | self.data[at + 1]
 
     def _entries(self, *tags: int) -> Iterable[int]:

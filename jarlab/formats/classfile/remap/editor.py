@@ -1,3 +1,4 @@
+# cython: wraparound=True
 """Changing a class file without moving any of its constants."""
 
 from __future__ import annotations
@@ -41,6 +42,8 @@ class Editor:
         self.data = pool.data
         self._added: dict[bytes, int] = {}
         self._splices: list[tuple[int, int, bytes]] = []
+        self._pointed = bytearray()
+        """A copy of the data, once an index in it has changed."""
 
     def constant(self, tag: int, *indexes: int) -> int:
         return self._add(bytes([tag]) + u2(*indexes))
@@ -72,14 +75,16 @@ class Editor:
         self.replace(attribute.start - 4, attribute.end, len(content).to_bytes(4) + content)
 
     def point(self, position: int, index: int) -> None:
-        self._splices.append((position, position + 2, index.to_bytes(2)))
+        if not self._pointed:
+            self._pointed += self.data
+        self._pointed[position], self._pointed[position + 1] = index >> 8, index & 0xFF
 
     def finish(self) -> bytes:
-        data = self.data
-        if not self._splices:
-            return data
+        if not self._splices and not self._pointed:
+            return self.data
         self.point(_POOL_START, len(self.pool.tags) + len(self._added))
         self.replace(self.pool.end, self.pool.end, b"".join(self._added))
+        data = bytes(self._pointed)
         parts: list[bytes] = []
         done = 0
         for start, end, content in sorted(self._splices):
@@ -117,16 +122,10 @@ class TextEditor(Editor):
 
     def __init__(self, pool: ConstantPool) -> None:
         super().__init__(pool)
-        self.by_tag: dict[int, list[int]] = {tag: [] for tag in range(Tag.PACKAGE + 1)}
+        self.by_tag: list[list[int]] = [[] for _ in range(Tag.PACKAGE + 1)]
         for index, tag in enumerate(pool.tags):
             self.by_tag[tag].append(index)
-        data, offsets = pool.data, pool.offsets
-        whole = data[: pool.end].decode("latin-1")
-        self.texts: dict[int, str] = {}
-        for index in self.by_tag[Tag.UTF8]:
-            at = offsets[index] + 2
-            text = whole[at : at + (data[at - 2] << 8 | data[at - 1])]
-            self.texts[index] = text if text.isascii() else pool.utf8(index)
+        self.texts = {index: self.pool.utf8(index) for index in self.by_tag[Tag.UTF8]}
         self.kept: set[int] = set()
         """The entries whose text some use still needs."""
         self.changes: list[tuple[int, int, str]] = []
@@ -156,4 +155,4 @@ class TextEditor(Editor):
                 self._splices.append((at, at + 2 + (data[at] << 8 | data[at + 1]), self._encoded(text)))
             if home != index:
                 self.point(position, home)
-        return super().finish()
+        return Editor.finish(self)

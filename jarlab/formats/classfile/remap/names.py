@@ -10,7 +10,7 @@ from jarlab.formats.classfile.remap.renamer import Renamer
 
 K = TypeVar("K")
 
-_CLASS_TYPE = re.compile(r"L([^;]++);?")
+_CLASS_TYPE = re.compile(r"L([^;]++)(;?)")
 # JVMS 4.7.9.1. A type parameter or variable is matched only so that an L in its name is passed over.
 _SIGNATURE_PART = re.compile(r"((?<=[<;:\[])[^.;\[/<>:]++:|T[^;]*+;?|[L.][^<;.]*+|;)")
 
@@ -69,8 +69,11 @@ class Names:
     def _descriptor(self, descriptor: str) -> str:
         if ";" not in descriptor:
             return descriptor
-        classes = self.classes
-        return _CLASS_TYPE.sub(lambda match: _respelled(match, classes), descriptor)
+        parts, classes = _CLASS_TYPE.split(descriptor), self.classes
+        for at in range(1, len(parts), 3):
+            name, end = parts[at : at + 2]
+            parts[at] = "L" + (classes[name] if end and name[0] != "[" else name)
+        return "".join(parts)
 
     def _signature(self, signature: str) -> str:
         parts = _SIGNATURE_PART.split(signature)
@@ -94,7 +97,3 @@ class Names:
                     # Reflection joins the parts with a $, so a class that left its outer one stands alone.
                     parts[first : at + 1] = ["L" + classes[inner], *[""] * (at - first)]
         return "".join(parts)
-
-
-def _respelled(match: re.Match[str], classes: Memo[str]) -> str:
-    return f"L{classes[match[1]]};" if match[0].endswith(";") and match[1][0] != "[" else match[0]

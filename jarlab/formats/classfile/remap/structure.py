@@ -1,20 +1,17 @@
+# cython: wraparound=True
 """Going through a class's members and attributes to find every use of a text."""
 
 from __future__ import annotations
 
 import struct
 from collections.abc import Callable, Sequence
-from functools import partial
 
 from jarlab.errors import BadClass
 from jarlab.formats.classfile.cursor import Cursor
 from jarlab.formats.classfile.remap import annotated
-from jarlab.formats.classfile.remap.constants import PAIR, ConstantWalk
+from jarlab.formats.classfile.remap.constants import ConstantWalk
 from jarlab.formats.classfile.remap.names import Memo, Names
 from jarlab.formats.classfile.remap.renamer import LocalName
-
-_ATTRIBUTE_HEADER = struct.Struct(">HI").unpack_from
-_LOCAL_ROWS = struct.Struct(">4xHH2x").iter_unpack
 
 # These point to no text, or only through a Class, String or Package entry.
 _WITHOUT_TEXTS = frozenset(
@@ -40,32 +37,31 @@ class ClassWalk(ConstantWalk):
         at += 2 + 2 * self._u2(at)
         count, at = self._u2(at), at + 2
         for _ in range(count):
-            at = self._declaration(at + 2, self.names.fields)
+            at = self._declaration(at + 2, self.names.fields, len(self.data), _READERS)
         count, at = self._u2(at), at + 2
         texts, local_names = self.texts, self.names.renamer.local_names
         for position in range(count):
-            name, descriptor = PAIR(self.data, at + 2)
+            name, descriptor = self._u2(at + 2), self._u2(at + 4)
             if variables := local_names(self.name, texts[name], texts[descriptor]):
                 self.local_names[position] = variables
             if texts[name] == "$deserializeLambda$":
                 self.deserializer = position
-            at = self._declaration(at + 2, self.names.methods)
-        self._attributes(at, len(self.data))
+            at = self._declaration(at + 2, self.names.methods, len(self.data), _READERS)
+        self._attributes(at, len(self.data), _READERS)
         self.rename_constants()
 
-    def _declaration(self, at: int, table: Memo[tuple[str, str, str]], limit: int = 0) -> int:
+    def _declaration(self, at: int, table: Memo[tuple[str, str, str]], limit: int, readers: _Readers) -> int:
         """Of a field, a method or a record component, from its name on. Gives where it ends."""
-        name, descriptor = PAIR(self.data, at)
+        name, descriptor = self._u2(at), self._u2(at + 2)
         old = self.texts[descriptor]
         self.pool.use(at, name, table[self.name, self.texts[name], old])
         self.pool.use(at + 2, descriptor, self.names.descriptors[old])
-        return self._attributes(at + 4, limit or len(self.data))
+        return self._attributes(at + 4, limit, readers)
 
-    def _attributes(self, at: int, limit: int, in_code: bool = False) -> int:
-        data, pool = self.data, self.pool
-        end = at + 2
-        for _ in range(data[at] << 8 | data[at + 1]):
-            index, length = _ATTRIBUTE_HEADER(data, end)
+    def _attributes(self, at: int, limit: int, readers: _Readers) -> int:
+        pool, end = self.pool, at + 2
+        for _ in range(self._u2(at)):
+            index, length = self._u2(end), self._u2(end + 2) << 16 | self._u2(end + 4)
             start, end = end + 6, end + 6 + length
             if end > limit:
                 raise BadClass(f"An attribute at byte {start:,} is longer than what holds it.")
@@ -75,7 +71,7 @@ class ClassWalk(ConstantWalk):
                 continue
             before = len(pool.changes)
             try:
-                (_IN_CODE if in_code else _READERS)[name](self, start, end)
+                readers[name](self, start, end)
             except (LookupError, struct.error, BadClass, RecursionError):
                 # Unknown, or spoiled by an obfuscator because the JVM ignores it: it stays as it is.
                 del pool.changes[before:]
@@ -84,20 +80,20 @@ class ClassWalk(ConstantWalk):
 
     def _code(self, start: int, end: int) -> None:
         at = start + 8 + int.from_bytes(self.data[start + 4 : start + 8])
-        self._attributes(at + 2 + 8 * self._u2(at), end, in_code=True)
+        self._attributes(at + 2 + 8 * self._u2(at), end, _IN_CODE)
 
-    def _local_variables(self, start: int, end: int, generic: bool = False) -> None:
-        table = self.names.signatures if generic else self.names.descriptors
-        texts, keep, change = self.texts, self.pool.kept.add, self.pool.changes.append
-        position = start + 8
-        for name, index in _LOCAL_ROWS(self.data[start + 2 : end]):
-            keep(name)
-            old = texts[index]
-            if table[old] == old:
-                keep(index)
-            else:
-                change((position, index, table[old]))
-            position += 10
+    def _local_variables(self, start: int, end: int) -> None:
+        self._local_rows(start, end, self.names.descriptors)
+
+    def _local_types(self, start: int, end: int) -> None:
+        self._local_rows(start, end, self.names.signatures)
+
+    def _local_rows(self, start: int, end: int, table: Memo[str]) -> None:
+        if end > start + 2 and (end - start - 2) % 10:
+            raise BadClass("A table of local variables ends inside a row.")
+        for row in range(start + 2, end, 10):
+            self.pool.kept.add(self._u2(row + 4))
+            self.translate(row + 6, table)
 
     def _signature(self, start: int, end: int) -> None:
         self.translate(Cursor(self.data, start, end, "Signature").skip(2), self.names.signatures)
@@ -126,13 +122,11 @@ class ClassWalk(ConstantWalk):
 
     def _record(self, cursor: Cursor) -> None:
         for _ in range(cursor.u2()):
-            cursor.position = self._declaration(cursor.position, self.names.fields, cursor.end)
-
-    def _u2(self, at: int) -> int:
-        return self.data[at] << 8 | self.data[at + 1]
+            cursor.position = self._declaration(cursor.position, self.names.fields, cursor.end, _IN_COMPONENT)
 
 
 _Reader = Callable[[ClassWalk, int, int], None]
+_Readers = dict[str, _Reader]
 
 
 def _by_cursor(read: Callable[[ClassWalk, Cursor], None]) -> _Reader:
@@ -143,13 +137,13 @@ _TYPE_ANNOTATIONS = dict.fromkeys(
     ("RuntimeVisibleTypeAnnotations", "RuntimeInvisibleTypeAnnotations"),
     _by_cursor(annotated.type_annotations),
 )
-_IN_CODE: dict[str, _Reader] = {
+_IN_CODE: _Readers = {
     "LocalVariableTable": ClassWalk._local_variables,
-    "LocalVariableTypeTable": partial(ClassWalk._local_variables, generic=True),
+    "LocalVariableTypeTable": ClassWalk._local_types,
     **_TYPE_ANNOTATIONS,
 }
 # Module is not here: its only texts of its own are versions, and those stay as an unknown attribute's do.
-_READERS: dict[str, _Reader] = {
+_READERS: _Readers = {
     "Code": ClassWalk._code,
     "Signature": ClassWalk._signature,
     "SourceFile": _by_cursor(ClassWalk._source_file),
@@ -165,3 +159,5 @@ _READERS: dict[str, _Reader] = {
     "RuntimeInvisibleParameterAnnotations": _by_cursor(annotated.parameter_annotations),
     **_TYPE_ANNOTATIONS,
 }
+# Compiled code has no limit on recursion, so a record must not be read inside a record.
+_IN_COMPONENT = {name: reader for name, reader in _READERS.items() if name != "Record"}
