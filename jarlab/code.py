@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 
 def printable(text: str, keep: str = "") -> str:
     """`text` with U+FFFD for each character that could steer a terminal or hide, bar those in `keep`."""
+    if text.isprintable():
+        return str(text)
     return "".join(char if char.isprintable() or char in keep else "\ufffd" for char in text)
 
 

@@ -51,13 +51,13 @@ class Bodies:
         return self._known[key]
 
     def helper(self, reference: MemberRef) -> Member | None:
-        owner = dotted(reference.owner)
         if not reference.name.startswith(("lambda$", "access$", "$values", "<init>")):
             return None
         if reference.name == "<init>" and "$" not in reference.descriptor:
             return None
+        owner = dotted(reference.owner)
         holder = self._build.find(owner) if owner in self._build.files else None
-        member = holder.members.get((shown(reference.name), shown(reference.descriptor))) if holder else None
+        member = holder.declared((shown(reference.name), shown(reference.descriptor))) if holder else None
         return member if member and member.is_helper and member.is_well_typed else None
 
 
@@ -75,7 +75,7 @@ class _Reader:
             return []
         instructions = list(body.instructions())
         unused = unused_constants(instructions, body.handlers)
-        places = {target for one in instructions for target in one.targets}
+        places = {target for one in instructions if one.operands for target in one.targets}
         places.update(place for handler in body.handlers for place in handler[:3])
         labels = {offset: number for number, offset in enumerate(sorted(places))}
         slots = {slot: slot for slot in range(_parameter_slots(method))}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import threading
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -31,6 +32,7 @@ class Build:
     def __init__(self, snapshot: Snapshot, digests: dict[bytes, Digested]) -> None:
         """`digests` is shared with the other side, which has many of the same class files."""
         self.snapshot, self._digests, self._digester = snapshot, digests, Digester()
+        self._turn = threading.Lock()
         self.archives: dict[str, Archive] = {}
         """Of each class that a runtime would load."""
         self.files: dict[str, Digested] = {}
@@ -139,9 +141,7 @@ class Build:
             self.archives[name] = location.archive
             return
         try:
-            data = self._bytes(location)
-            file = self._digests.get(data)
-            file = self._digests[data] = file or Digested(data, self._digester.digest(data))
+            file = self._digested(self._bytes(location))
         except UNREADABLE as error:
             name = name or location.archive.name_by_path(location.position)
             if name not in self.archives:
@@ -170,8 +170,19 @@ class Build:
             return found if code and found and found.header and code.methods is not None else None
         if snapshot.is_android and not library:
             snapshot.declaration(name)  # It fetches Android's classes, if the app needs them.
-        data = library.read() if library else self._platform(name)
-        return JavaClass(name, ClassFile(data)) if data else None
+        if library:
+            data = library.read()
+            return JavaClass(name, ClassFile(data)) if data else None
+        own = self._platform(name)
+        return JavaClass(name, SparseClassFile(self._digested(own))) if own else None
+
+    def _digested(self, data: bytes) -> Digested:
+        file = self._digests.get(data)
+        if file is None:
+            # The platform's classes are read late, when threads may share the comparison.
+            with self._turn:
+                file = self._digests[data] = Digested(data, self._digester.digest(data))
+        return file
 
     def _declaration(self, name: str) -> Declaration | None:
         found = self.find(name)

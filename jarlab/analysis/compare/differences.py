@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from jarlab.analysis.compare.generics import TOP, Argument, bound_shape, member_signature
@@ -80,7 +79,8 @@ def member_differences(
             yield from _sets(
                 "throws_changed", *(map(_type, member_signature(one).throws) for one in (old, new))
             )
-    if (had := _value(old.value)) != (has := _value(new.value)):
+    was, now = old.value, new.value
+    if was is not now and (had := _value(was)) != (has := _value(now)):
         note = (
             "; compiled clients keep the old value" if old.is_constant and old.access & access.PUBLIC else ""
         )
@@ -105,10 +105,19 @@ def _flags(old: int, new: int, target: access.Target) -> Iterator[Finding]:
 
 
 def _sets(change: str, old: Iterable[str], new: Iterable[str]) -> Iterator[Finding]:
-    had, has = Counter(old), Counter(new)
+    had, has = _counted(old), _counted(new)
     if had != has:
-        parts = [f"-{_short(one)}" for one in had - has] + [f"+{_short(one)}" for one in has - had]
+        parts = [f"-{_short(one)}" for one, count in had.items() if count > has.get(one, 0)]
+        parts += [f"+{_short(one)}" for one, count in has.items() if count > had.get(one, 0)]
         yield Finding(change, ", ".join(parts))
+
+
+def _counted(texts: Iterable[str]) -> dict[str, int]:
+    """A `Counter` takes several times as long for the two or three texts that there are."""
+    counts: dict[str, int] = {}
+    for text in texts:
+        counts[text] = counts.get(text, 0) + 1
+    return counts
 
 
 def _annotations(*sides: Sequence[tuple[int | None, Annotation]]) -> Iterator[Finding]:
@@ -116,7 +125,7 @@ def _annotations(*sides: Sequence[tuple[int | None, Annotation]]) -> Iterator[Fi
         # One annotation may stand on both a declaration and its type, and old compilers wrote only one.
         old, new = (
             dict.fromkeys(
-                _value(one) + ("" if at is None else f" on parameter {at}")
+                _annotation(one) + ("" if at is None else f" on parameter {at}")
                 for at, one in side
                 if not one.descriptor.startswith(_COMPILER_DATA)
             ).keys()
@@ -168,10 +177,15 @@ def _value(value: Value) -> str:
             return f"{java_type(descriptor)}.class"
         case ArrayValue(items):
             return f"{{{', '.join(map(_value, items))}}}"
-        case Annotation(descriptor, elements):
-            given = ", ".join(sorted(f"{name}={_value(each)}" for name, each in elements))
-            return f"@{java_type(descriptor).removeprefix('java.lang.')}" + (f"({given})" if given else "")
+        case Annotation():
+            return _annotation(value)
     return "none" if value is None else quoted(str(value))
+
+
+def _annotation(annotation: Annotation) -> str:
+    name = f"@{java_type(annotation.descriptor).removeprefix('java.lang.')}"
+    given = [f"{element}={_value(each)}" for element, each in annotation.elements]
+    return f"{name}({', '.join(sorted(given))})" if given else name
 
 
 def _short(text: str) -> str:

@@ -2,10 +2,15 @@
 
 from __future__ import annotations
 
+import struct
 from functools import cached_property
 
 from jarlab.formats.classfile import ClassFile, ConstantPool, Cursor, Field, Method, attributes
+from jarlab.formats.mutf8 import shown
 from jarlab.formats.scan.digests import Digest, MemberDigest
+from jarlab.index.declaration import Signature
+
+_HEAD = struct.Struct(">3H").unpack_from
 
 
 class Digested:
@@ -44,6 +49,16 @@ class SparseClassFile(ClassFile):
             kind = Field if position < self._field_count else Method
             self._members[position] = kind(self._at(self._starts[position]), self.pool, self.problems)
         return self._members[position]
+
+    @cached_property
+    def listing(self) -> dict[Signature, tuple[int, int]]:
+        """Each member's position and flags, with no object made for it."""
+        text, data = self.pool.utf8, self.data
+        heads = (_HEAD(data, start) for start in self._starts[:-1])
+        return {
+            (shown(text(name)), shown(text(descriptor))): (position, flags)
+            for position, (flags, name, descriptor) in enumerate(heads)
+        }
 
     @cached_property
     def fields(self) -> list[Field]:  # type: ignore[override]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import lru_cache
 from typing import NamedTuple
 
 from jarlab.analysis.compare.build import Build
@@ -45,11 +46,13 @@ def upper(argument: Argument) -> Type:
 
 
 def substituted(type_: Argument, binding: Binding) -> Argument:
+    if isinstance(type_, TypeVariable):
+        return binding.get(type_.name, type_)
+    if isinstance(type_, ClassType):
+        if not (type_.arguments or type_.outer):
+            return type_
+        return ClassType(type_.name, tuple([substituted(one, binding) for one in type_.arguments]))
     match type_:
-        case TypeVariable(name):
-            return binding.get(name, type_)
-        case ClassType(name, arguments):
-            return ClassType(name, tuple(substituted(one, binding) for one in arguments))
         case ArrayType(element, dimensions):
             inner = upper(substituted(element, binding))
             if isinstance(inner, ArrayType):
@@ -63,7 +66,7 @@ def substituted(type_: Argument, binding: Binding) -> Argument:
 
 def bound_shape(shape: Shape | MethodSignature, binding: Binding) -> Shape:
     def each(types: tuple[Type, ...]) -> tuple[Type, ...]:
-        return tuple(upper(substituted(one, binding)) for one in types)
+        return types and tuple([upper(substituted(one, binding)) for one in types])
 
     variables, parameters, result, throws = shape
     renamed = tuple(TypeParameter(f"#{at}", each(one.bounds)) for at, one in enumerate(variables))
@@ -76,11 +79,16 @@ def component(array: ArrayType) -> Type:
 
 def member_signature(member: Member, erased: bool = False) -> MethodSignature:
     """Its descriptor's, where the generic one is malformed."""
-    stated, descriptor = None if erased else member.details.signature, member.symbol.descriptor
-    parameters, result = descriptors.split_method(descriptor) if member.is_method else ([], descriptor)
-    types, throws = tuple(map(descriptor_type, parameters)), tuple(map(ClassType, member.throws))
+    return _parsed(None if erased else member.details.signature, member.symbol.descriptor, member.throws)
+
+
+@lru_cache(2048)
+def _parsed(stated: str | None, descriptor: str, thrown: tuple[str, ...]) -> MethodSignature:
+    is_method = descriptor.startswith("(")
+    parameters, result = descriptors.split_method(descriptor) if is_method else ([], descriptor)
+    types, throws = tuple(map(descriptor_type, parameters)), tuple(map(ClassType, thrown))
     with suppress(BadClass):
-        if stated and not member.is_method:
+        if stated and not is_method:
             return MethodSignature((), (), signatures.parse_field(stated), ())
         if stated:
             parsed = signatures.parse_method(stated)
@@ -113,10 +121,13 @@ class Scope:
                 self.bounds[name] = tuple(upper(substituted(bound, self._names)) for bound in each.bounds)
         self.this = ClassType(cls.name, () if raw else tuple(map(TypeVariable, names)))
         self._raw = raw
+        self._seen_as: dict[str, ClassType | None] = {}
 
     def shape(self, member: Member, static: bool) -> Shape:
-        owner = self.build.find(member.symbol.owner)
-        seen = self.as_super(self.this, member.symbol.owner)
+        name = member.symbol.owner
+        if name not in self._seen_as:
+            self._seen_as[name] = self.as_super(self.this, name)
+        owner, seen = self.build.find(name), self._seen_as[name]
         variables = owner.signature.type_parameters if owner else ()
         arguments = seen.arguments if seen else ()
         # JLS 4.8: the instance members of a raw type are erased.
@@ -145,8 +156,8 @@ class Scope:
         return None
 
     def erased(self, type_: Type, variables: tuple[TypeParameter, ...] = ()) -> Type:
-        bounds = self.bounds | dict(variables)
-        for _ in range(_DEEPEST):
+        bounds = self.bounds | dict(variables) if variables else self.bounds
+        for _ in range(_DEEPEST if isinstance(type_, TypeVariable) else 0):
             if isinstance(type_, TypeVariable):
                 type_ = (bounds.get(type_.name) or (TOP,))[0]
         if isinstance(type_, ArrayType):

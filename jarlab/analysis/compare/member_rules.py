@@ -25,7 +25,7 @@ from jarlab.formats.access import (
 )
 from jarlab.formats.descriptors import is_method_descriptor, java_type, split_method
 from jarlab.formats.signatures import TypeVariable
-from jarlab.symbols import simple_name
+from jarlab.symbols import Symbol, simple_name
 
 Judgement = tuple[Member | None, Member | None, Finding]
 """About an old member, a new one, or both."""
@@ -58,13 +58,16 @@ class _View:
 
     def __init__(self, build: Build, cls: JavaClass, raw: bool) -> None:
         self.build, self.cls, self._raw = build, cls, raw
+        self._shapes: dict[Symbol, Shape] = {}
 
     @cached_property
     def scope(self) -> Scope:
         return Scope(self.build, self.cls, self._raw)
 
     def shape(self, member: Member) -> Shape:
-        return self.scope.shape(member, bool(member.access & STATIC))
+        if member.symbol not in self._shapes:
+            self._shapes[member.symbol] = self.scope.shape(member, bool(member.access & STATIC))
+        return self._shapes[member.symbol]
 
     def named(self, name: str) -> list[Member]:
         """In the order in which the JVM would find them."""
@@ -72,8 +75,8 @@ class _View:
         return [
             member
             for declared in (order[:1] if name.startswith("<") else order)
-            if (holder := self.build.find(declared.name))
-            for member in holder.by_name.get(name, ())
+            if (holder := self.build.find(declared.name)) and name in holder.by_name
+            for member in holder.named(name)
             if member.is_well_typed
             and (not member.is_method or is_passed_on(declared, member.access, order[0]))
         ]

@@ -7,6 +7,7 @@ from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple, cast
 
+from jarlab.analysis.compare.files import SparseClassFile
 from jarlab.errors import BadClass
 from jarlab.formats import access, classfile, descriptors
 from jarlab.formats.classfile.declare import declare
@@ -96,6 +97,7 @@ class Member(NamedTuple):
 class JavaClass:
     def __init__(self, name: str, code: classfile.ClassFile | ClassDef) -> None:
         self.name, self.code = name, code
+        self._named: dict[str, list[Member]] = {}
 
     @cached_property
     def header(self) -> ClassDeclaration:
@@ -141,22 +143,40 @@ class JavaClass:
         return {one.symbol[1:]: one for one in map(self.member, declared)}
 
     @cached_property
-    def by_name(self) -> dict[str, list[Member]]:
-        found: dict[str, list[Member]] = {}
-        for (name, _), member in self.members.items():
-            found.setdefault(name, []).append(member)
+    def flags(self) -> dict[Signature, int]:
+        if isinstance(self.code, SparseClassFile):
+            return {signature: flags for signature, (_, flags) in self.code.listing.items()}
+        return {signature: one.access for signature, one in self.members.items()}
+
+    @cached_property
+    def by_name(self) -> dict[str, list[Signature]]:
+        found: dict[str, list[Signature]] = {}
+        for signature in self.flags:
+            found.setdefault(signature[0], []).append(signature)
         return found
+
+    def declared(self, signature: Signature) -> Member | None:
+        """As `members.get`, but the others stay unread."""
+        if not isinstance(self.code, SparseClassFile):
+            return self.members.get(signature)
+        found = self.code.listing.get(signature)
+        return found and self.member(self.code.member(found[0]))
+
+    def named(self, name: str) -> list[Member]:
+        if name not in self._named:
+            self._named[name] = list(filter(None, map(self.declared, self.by_name.get(name, ()))))
+        return self._named[name]
 
     @cached_property
     def declaration(self) -> Declaration:
-        header, members = self.header, self.members.items()
+        header, members = self.header, self.flags.items()
         return Declaration(
             self.name,
             self.code.access,
             header.superclass and shown(header.superclass),
             tuple(map(shown, header.interfaces)),
-            {signature: one.access for signature, one in members if signature[1].startswith("(")},
-            {signature: one.access for signature, one in members if not signature[1].startswith("(")},
+            {signature: flags for signature, flags in members if signature[1].startswith("(")},
+            {signature: flags for signature, flags in members if not signature[1].startswith("(")},
         )
 
     @property
@@ -190,5 +210,4 @@ class JavaClass:
         return bool(found and (member.symbol[1:] in found.members if member else found.is_whole_class))
 
     def has_constructor(self, visibility: int) -> bool:
-        constructors = self.by_name.get("<init>", ())
-        return any(one.access & visibility and not self.is_internal(one) for one in constructors)
+        return any(one.access & visibility and not self.is_internal(one) for one in self.named("<init>"))
