@@ -18,11 +18,10 @@ _SHARE_THAT_PAYS = 3
 
 
 def lookup_of(snapshot: Snapshot, classes_needed: int = 0) -> Lookup:
-    lookup = snapshot.cached("member lookup", lambda: Lookup(partial(_at_run_time, snapshot)))
     facts = snapshot.facts
-    if classes_needed * _SHARE_THAT_PAYS > len(facts.classes) > len(lookup.known):
-        lookup.known.update((one.name, one) for one in _all_declarations(facts) if not is_stub(one))
-    return lookup
+    if classes_needed * _SHARE_THAT_PAYS > len(facts.classes):
+        snapshot.cached("all declared", lambda: snapshot.keep_declarations(_all_declarations(facts)))
+    return snapshot.cached("member lookup", lambda: Lookup(partial(_at_run_time, snapshot)))
 
 
 def _at_run_time(snapshot: Snapshot, name: str) -> Declaration | None:

@@ -18,6 +18,7 @@ from jarlab.editing.splicing import with_class
 from jarlab.formats.access import STATIC
 from jarlab.formats.classfile.remap import Remapper
 from jarlab.formats.classfile.remap.names import Names as ClassFileNames
+from jarlab.formats.collector import collector_paused
 from jarlab.formats.mutf8 import shown
 from jarlab.formats.scan import kinds
 from jarlab.index.facts import Facts
@@ -37,6 +38,7 @@ Cells = tuple[Ints, Rows]
 _ALL = slice(None)
 
 
+@collector_paused()
 def facts_after(before: Snapshot, old: Names, after: EditedSnapshot, change: Change) -> Facts:
     """`old` leads from the original names to those of `before`."""
     facts = before.facts

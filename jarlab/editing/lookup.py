@@ -16,13 +16,13 @@ class Lookup:
 
     def __init__(self, declare: Declare) -> None:
         self._declare = declare
-        self.known: dict[str, Declaration | None] = {}
+        self._known: dict[str, Declaration | None] = {}
         self._orders: dict[tuple[str, bool], list[Declaration]] = {}
 
     def declaration(self, name: str) -> Declaration | None:
-        if name not in self.known:
-            self.known[name] = self._declare(name)
-        return self.known[name]
+        if name not in self._known:
+            self._known[name] = self._declare(name)
+        return self._known[name]
 
     def order(self, owner: str, of_method: bool) -> list[Declaration]:
         if (owner, of_method) not in self._orders:

@@ -6,7 +6,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from jarlab.editing.change import Variable
 from jarlab.editing.lookup import Lookup
@@ -138,6 +138,8 @@ class InternalNames:
 
     def __init__(self, names: Names) -> None:
         self._names = names
+        # Most references name the class that declares the member, and a plain tuple is key enough for those.
+        self._declared = cast("Mapping[tuple[str, ...], str]", names.members).get
 
     def class_name(self, name: str) -> str:
         new = self._names.classes.get(dotted(name))
@@ -149,6 +151,8 @@ class InternalNames:
     def field_name(self, owner: str, name: str, descriptor: str) -> str:
         if not self._names.members:
             return name
+        if given := self._declared((owner.replace("/", "."), name, descriptor)):
+            return exact(given)
         reference = _symbol(owner, name, descriptor)
         new = self._names.member_name(reference)
         return name if new == reference.name else exact(new)

@@ -27,9 +27,11 @@ class Pool:
 
     @staticmethod
     def of(texts: Iterable[str]) -> Pool:
-        encoded = [text.encode("utf-8", "backslashreplace") for text in texts]
-        sizes = np.fromiter(map(len, encoded), np.int64, len(encoded))
-        return Pool(_offsets(sizes), np.frombuffer(b"".join(encoded), np.uint8))
+        texts = list(texts)
+        whole = "".join(texts)
+        sized = texts if whole.isascii() else [text.encode("utf-8", "backslashreplace") for text in texts]
+        sizes = np.fromiter(map(len, sized), np.int64, len(texts))
+        return Pool(_offsets(sizes), np.frombuffer(whole.encode("utf-8", "backslashreplace"), np.uint8))
 
     def __len__(self) -> int:
         return len(self.offsets) - 1

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from jarlab.errors import BadArchive, BadClass, ClassNotFound, LimitExceeded, Unsupported
@@ -149,6 +149,10 @@ class Snapshot:
         if class_name not in self._declarations:
             self._declarations[class_name] = self._declare(class_name)
         return self._declarations[class_name] or android_declaration(self, class_name)
+
+    def keep_declarations(self, declarations: Iterable[Declaration]) -> None:
+        """From a caller that has worked out many at one go."""
+        self._declarations.update((one.name, one) for one in declarations)
 
     def lines(self, method: Symbol) -> set[int]:
         """The source lines that the method's code stems from; none where its class does not say."""

@@ -81,7 +81,7 @@ def _bridges(kin: Kin, names: set[str]) -> Iterator[tuple[Symbol, Symbol]]:
     for bridge, callee in zip(facts.symbols(calls["caller"]), facts.symbols(calls["callee"]), strict=True):
         declared = kin.lookup.declaring(callee)
         if declared and declared.name in kin.listed and kin.inherits(bridge.owner, declared.name):
-            yield bridge, callee._replace(owner=declared.name)
+            yield bridge, Symbol(declared.name, *callee[1:])
 
 
 def _components(kin: Kin, members: Collection[Symbol]) -> Iterator[tuple[Symbol, Symbol]]:

@@ -5,8 +5,6 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator
 from itertools import pairwise
 
-import numpy as np
-
 from jarlab.editing.renaming.kin import Kin
 from jarlab.editing.snapshot import edited
 from jarlab.errors import BadClass
@@ -34,7 +32,8 @@ def joined_by_lambdas(kin: Kin, members: Collection[Symbol]) -> Iterator[tuple[S
 
 def _groups(base: Snapshot) -> Iterator[list[Symbol]]:
     facts = base.facts
-    for row in np.unique(facts.class_of_rows("calls")[facts.tables["calls"]["kind"] >= CALL_LAMBDA]).tolist():
+    rows = facts.class_of_rows("calls")[facts.tables["calls"]["kind"] >= CALL_LAMBDA]
+    for row in dict.fromkeys(rows.tolist()):
         data = base.find_class_bytes(facts.class_names[row])
         if data and _FACTORY.encode() in data:
             try:

@@ -23,8 +23,12 @@ class MemberPlan:
         """With the reason."""
         self._kin, self._asked, self._rules = kin, asked, rules
         wanted = {member: name for member, name in asked.items() if name != member.name}
-        named = (pair for pair in wanted.items() if pair[0].name not in _INITIALIZERS)
-        for name, is_method in {(name, member.descriptor[0] == "("): 0 for member, name in named}:
+        named = {
+            (new, descriptor[0] == "("): None
+            for (_, name, descriptor), new in wanted.items()
+            if name not in _INITIALIZERS
+        }
+        for name, is_method in named:
             check_name(name, "method" if is_method else "field", as_java=rules.as_java)
         pairs = companions(kin, wanted) if wanted else []
         self._companions: dict[Symbol, list[Symbol]] = defaultdict(list)
@@ -55,9 +59,7 @@ class MemberPlan:
                     "Rename one of them: the other follows.",
                 ).between(first, member)
             return
-        group = (
-            self._group(member, name) if member in self._families or member in self._companions else [member]
-        )
+        group = self._group(member, name)
         refusal = self._refusal(member, group)
         if refusal and not self._rules.skip:
             raise RenameRefused(f"{member} cannot be renamed: {refusal[0]}.", refusal[1])
@@ -71,9 +73,11 @@ class MemberPlan:
     def _family(self, member: Symbol) -> Sequence[Symbol]:
         return self._families.get(member) or (member,)
 
-    def _group(self, member: Symbol, name: str) -> list[Symbol]:
-        group = list(self._family(member))
-        seen = set(group)
+    def _group(self, member: Symbol, name: str) -> Sequence[Symbol]:
+        family = self._family(member)
+        if self._companions.keys().isdisjoint(family):
+            return family
+        group, seen = list(family), set(family)
         for one in group:
             for companion in self._companions.get(one, ()):
                 if companion not in seen:

@@ -45,7 +45,7 @@ def mentions(
     rows = facts.tables["strings"]
     found = among(facts.texts, classes | members)
     if classes:
-        numbers = np.unique(rows["text"])
+        numbers = np.flatnonzero(np.bincount(rows["text"])).astype(np.int32)
         numbers = holding(facts.texts, numbers, _hints(classes))
         texts = facts.texts.texts(numbers)
         found[numbers[np.array([not classes.isdisjoint(_names_in(text)) for text in texts], np.bool_)]] = True

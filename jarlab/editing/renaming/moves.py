@@ -113,7 +113,8 @@ class Moves:
             (calls["callee"][special], True),
             (np.append(calls["callee"][~special], fields["field"]), False),
         ):
-            yield from ((member, is_special) for member in facts.symbols(np.unique(members)))
+            used = np.flatnonzero(np.bincount(members)).astype(np.int32)
+            yield from ((member, is_special) for member in facts.symbols(used))
 
     def _types(self, row: int, *uses: int) -> list[str]:
         rows = self._facts.tables["type_refs"][self._facts.span("type_refs", row)]

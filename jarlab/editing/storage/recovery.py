@@ -15,6 +15,7 @@ from jarlab.editing.storage.inputs import Inputs
 from jarlab.editing.storage.journal import Claim
 from jarlab.editing.storage.places import journal_paths, journal_prefix
 from jarlab.errors import JarlabError, SourceChanged, WriteFailed
+from jarlab.formats.collector import collector_paused
 from jarlab.index.snapshot import Snapshot
 from jarlab.stored import JOURNAL
 
@@ -82,6 +83,7 @@ def set_aside(unsaved: Unsaved) -> str:
     return f"In the journal, {unsaved.damage}. The edits from there on are left out, and kept in {kept}."
 
 
+@collector_paused()
 def read_journal(path: Path, inputs: Inputs) -> Unsaved:
     try:
         with path.open("rb") as file:
