@@ -17,12 +17,12 @@ from jarlab.analysis.frameworks.containers import CALLED
 from jarlab.analysis.frameworks.resources import resources
 from jarlab.analysis.reach.arrays import Numbers, distinct
 from jarlab.analysis.reach.members import (
-    calls_in_code,
     classes_in_code,
     constructors,
     declared_methods,
     is_listed,
     lineage,
+    rows_of,
     strings_in_code,
 )
 from jarlab.analysis.reach.remembering import remembered
@@ -92,11 +92,11 @@ class Naming(Rules):
         texts = strings_in_code(snapshot, method)
         words = {text for text, _, _ in texts if "." not in text}
         literals = classes_in_code(snapshot, method, kinds.USE_LITERAL)
-        calls = calls_in_code(snapshot, method) if literals else []
+        calls = rows_of(snapshot, "calls", method) if literals else []
         looking = {
             offset - step
-            for callee, offset, _ in calls
-            if callee.name in _ONLY_LOOKING
+            for _, callee, _, offset, _ in calls
+            if callee in self._only_looking
             for step in _PUSH_SIZES
         }
         texts = [one for one in texts if self._may_name(one[0])]
@@ -177,6 +177,13 @@ class Naming(Rules):
             or text in self._keys
             or text.rpartition(":")[2].rpartition("/")[2] in self._keys
         )
+
+    @cached_property
+    def _only_looking(self) -> set[int]:
+        """Their numbers among the members."""
+        facts = self.snapshot.facts
+        names = [facts.texts.find(name) for name in _ONLY_LOOKING]
+        return set(np.flatnonzero(np.isin(facts.members["name"], names)).tolist())
 
     @cached_property
     def _keys(self) -> set[str]:

@@ -132,8 +132,7 @@ class CallGraph:
         return graph
 
     def _id_list(self) -> list[str]:
-        ids = self.names.ids(np.flatnonzero(self.reached))
-        return ids.texts(np.arange(len(ids), dtype=np.int32))
+        return self.names.id_list(np.flatnonzero(self.reached))
 
     def _places(self) -> Numbers:
         """For each method, its place among those in the graph."""

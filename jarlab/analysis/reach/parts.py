@@ -95,6 +95,14 @@ class Names:
         listed = self._facts.member_ids.join(self._facts.tables["methods"]["member"][numbers[:split]])
         return listed + Pool.of(self.symbol(number).id for number in numbers[split:].tolist())
 
+    def id_list(self, numbers: Numbers) -> list[str]:
+        """As `ids`, from the texts that the linker has decoded already."""
+        links, split = self._linker, np.searchsorted(numbers, self._linker.listed_methods)
+        owners = map(links.names.__getitem__, links.owner[numbers[:split]].tolist())
+        signatures = map(links.signatures.__getitem__, links.signature[numbers[:split]].tolist())
+        listed = [f"{owner}.{name}{form}" for owner, (name, form) in zip(owners, signatures, strict=True)]
+        return listed + [self.symbol(number).id for number in numbers[split:].tolist()]
+
 
 class MethodSet:
     def __init__(self, names: Names, flags: Flags) -> None:
