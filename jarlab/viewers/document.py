@@ -22,7 +22,7 @@ _MOST_TO_HIGHLIGHT = 200_000
 _BY_LINE = ("java", "smali", "jasmin", "text")
 """In these a lexer can start at any line that is outside a comment or a text block."""
 _JAVA_LITERALS = re.compile(
-    r'""".*?"""|"(?:[^"\\\n]|\\.)*"|\'(?:[^\'\\\n]|\\.)*\'|//[^\n]*|/\*.*?\*/', re.DOTALL
+    r'""".*?"""|"(?:[^"\\\n]|\\.)*+"?|\'(?:[^\'\\\n]|\\.)*+\'?|//[^\n]*|/\*.*?(?:\*/|\Z)', re.DOTALL
 )
 _STYLES = {
     token.Comment: "comment",

@@ -17,7 +17,9 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 _IMPORTS = re.compile(r"(?:(?:\s|//[^\n]*+|/\*.*?\*/)*+import\s[^;]*;)*", re.DOTALL)
-_WORD = re.compile(r"""//[^\n]*|/\*.*?\*/|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|(\.\s*)?([\w$]+)""", re.DOTALL)
+_WORD = re.compile(
+    r"""//[^\n]*|/\*.*?(?:\*/|\Z)|"(?:[^"\\]|\\.)*+"?|'(?:[^'\\]|\\.)*+'?|(\.\s*)?([\w$]+)""", re.DOTALL
+)
 _DECLARATIONS = ("method_declaration", "constructor_declaration", "static_initializer")
 
 

@@ -26,7 +26,8 @@ _TELLTALE = re.compile(
     r"|(?:[ilfda](?:return|(?:const|load|store)_\w+)|athrow|goto \w+)[ \t]*$|return\s*\Z)",
     re.MULTILINE,
 )
-_PROSE = re.compile(r'//[^\n]*|/\*.*?\*/|""".*?"""|"(?:[^"\\\n]|\\.)*"', re.DOTALL)
+# What is left open matches too, or each later opening would be searched to the end again.
+_PROSE = re.compile(r'//[^\n]*|/\*.*?(?:\*/|\Z)|""".*?"""|"(?:[^"\\\n]|\\.)*+"?', re.DOTALL)
 
 
 @dataclass

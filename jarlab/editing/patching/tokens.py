@@ -21,7 +21,7 @@ _DESCRIPTOR = re.compile(f"{_QUOTED}|{_PLAIN % ''}")
 _INTEGER = re.compile(r"-?(?:0[xX][\da-fA-F]{1,16}|\d{1,20})\b")
 _NUMBER = re.compile(
     r"(?:NaN\((?P<bits>0x[\da-f]{8,16})\)|(?P<whole>-?(?:0[xX][\da-fA-F]+|\d+))(?![\d.eE])"
-    r"|(?P<real>NaN|-?Infinity|-?\d+\.?\d*(?:[eE][-+]?\d+)?))(?P<suffix>[LlFfDd]?)(?![\w.])"
+    r"|(?P<real>NaN|-?Infinity|-?\d++\.?\d*+(?:[eE][-+]?\d+)?))(?P<suffix>[LlFfDd]?)(?![\w.])"
 )
 _DEEPEST = 101
 
@@ -176,5 +176,5 @@ def is_member_name(name: str, method: bool) -> bool:
 def is_descriptor(text: str, method: bool) -> bool:
     """JVMS 4.3, with its rules against an empty part of a name and against more than 255 dimensions."""
     well_formed = is_method_descriptor(text) if method else is_field_descriptor(text)
-    names = re.findall(r"L([^;]*);", text)
+    names = re.findall(r"L([^;]*);", text) if well_formed else []
     return well_formed and "[" * 256 not in text and all(all(name.split("/")) for name in names)

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from jarlab.formats.mappings.escapes import escape, unescape
 from jarlab.formats.mappings.model import ClassMapping, FieldMapping, Mappings, MethodMapping, VariableMapping
-from jarlab.formats.mappings.parsing import Malformed, Parser, number
+from jarlab.formats.mappings.parsing import Malformed, Parser, add_parameter, number
 from jarlab.formats.mappings.selecting import Translation
 
 _Record = ClassMapping | FieldMapping | MethodMapping | VariableMapping
@@ -44,8 +44,7 @@ def _read_record(parser: Parser, parent: _Record | None, kind: str, row: list[st
         add = parser.add_field if kind == "FIELD" else parser.add_method
         return add(parent, (row[0], "".join(row[1:-1])), row[-1])
     if kind == "ARG" and len(row) in (1, 2) and isinstance(parent, MethodMapping):
-        parent.parameters += (VariableMapping(("", "".join(row[1:])), number(row[0])),)
-        return parent.parameters[-1]
+        return add_parameter(parent, VariableMapping(("", "".join(row[1:])), number(row[0])))
     raise Malformed(f"no {kind!r} line of this form belongs here")
 
 

@@ -7,7 +7,14 @@ from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
 from jarlab.formats.descriptors import is_field_descriptor, is_method_descriptor
-from jarlab.formats.mappings.model import ClassMapping, FieldMapping, Mappings, MethodMapping, Names
+from jarlab.formats.mappings.model import (
+    ClassMapping,
+    FieldMapping,
+    Mappings,
+    MethodMapping,
+    Names,
+    VariableMapping,
+)
 
 T = TypeVar("T")
 
@@ -52,6 +59,8 @@ class Parser:
     def add_class(self, names: Sequence[str]) -> ClassMapping:
         spelled = tuple([name.replace(".", "/") for name in self._counted(names)])
         for name in spelled:
+            if len(name) > 0xFFFF:
+                raise Malformed("no class has so long a name")
             if _NOT_IN_CLASS.search(name):
                 raise Malformed(f"{name!r} is not a class name")
         known = self._classes.get(spelled[0])
@@ -94,6 +103,20 @@ class Parser:
             given = len([name for name in names if name])
             raise Malformed(f"{len(self.mappings.namespaces)} names are expected, and it has {given}")
         return tuple(names)
+
+
+def add_parameter(method: MethodMapping, parameter: VariableMapping) -> VariableMapping:
+    if len(method.parameters) > 0xFF:
+        raise Malformed("no method has so many parameters")
+    method.parameters += (parameter,)
+    return parameter
+
+
+def add_local(method: MethodMapping, local: VariableMapping) -> VariableMapping:
+    if len(method.locals) > 0xFFFF:
+        raise Malformed("no method has so many locals")
+    method.locals += (local,)
+    return local
 
 
 def inside(parent: T | None, kind: str) -> T:

@@ -23,11 +23,15 @@ _METHOD = re.compile(
 def read(parser: Parser, lines: Sequence[str]) -> None:
     owner: ClassMapping | None = None
     last: ClassMapping | FieldMapping | None = None
+    notes: list[str] = []
     for raw in parser.numbered(lines):
         line = raw.strip(" \t")
         if line[0] == "#":
-            _note(parser.mappings, owner, last, line)
+            notes.append(line)
             continue
+        if notes:
+            _note(parser.mappings, owner, last, notes)
+            notes = []
         left, arrow, right = line.partition("->")
         left, right = left.rstrip(" \t"), right.lstrip(" \t")
         if not (left and right) or " " in right:
@@ -44,6 +48,8 @@ def read(parser: Parser, lines: Sequence[str]) -> None:
             last = parser.add_field(owner, (row[1].rpartition(".")[2], right), _descriptor(row[0]))
         else:
             raise Malformed("`Class -> a:`, `type field -> a` or `type method(types) -> a` is expected")
+    if notes:
+        _note(parser.mappings, owner, last, notes)
     _finish(owner)
 
 
@@ -73,17 +79,17 @@ def metadata(comments: Sequence[str], kind: str) -> dict[str, Any] | None:
 
 
 def _note(
-    mappings: Mappings, owner: ClassMapping | None, last: ClassMapping | FieldMapping | None, line: str
+    mappings: Mappings, owner: ClassMapping | None, last: ClassMapping | FieldMapping | None, notes: list[str]
 ) -> None:
-    """A comment belongs to the line before it."""
+    """Comments belong to the line before them."""
     if owner is None:
-        mappings.header += (line,)
+        mappings.header = tuple(notes)
     elif last is None:
-        owner.frames[-1] = owner.frames[-1]._replace(metadata=(*owner.frames[-1].metadata, line))
+        owner.frames[-1] = owner.frames[-1]._replace(metadata=tuple(notes))
     else:
-        last.metadata += (line,)
+        last.metadata += tuple(notes)
         if isinstance(last, FieldMapping):
-            last.residual = _residual(last.metadata)
+            last.residual = _residual(notes)
 
 
 def _frame(match: re.Match[str], obfuscated_name: str) -> Frame:

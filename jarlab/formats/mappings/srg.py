@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from jarlab.formats.mappings.model import ClassMapping, Mappings, MethodMapping, Names, VariableMapping
-from jarlab.formats.mappings.parsing import Malformed, Parser, inside, namespaces, number
+from jarlab.formats.mappings.parsing import Malformed, Parser, add_parameter, inside, namespaces, number
 from jarlab.formats.mappings.selecting import Translation, filled
 from jarlab.formats.slots import parameter_slots
 
@@ -96,7 +96,7 @@ def _read_detail(method: MethodMapping, row: list[str], count: int) -> None:
     elif len(row) == count + 1 and number(row[0]) >= 0:
         # Forge writes `o` where the obfuscated program has no name.
         names = ("" if row[1] == "o" else row[1], *row[2:])
-        method.parameters += (VariableMapping(names, int(row[0])),)
+        add_parameter(method, VariableMapping(names, int(row[0])))
     else:
         raise Malformed(f"`static`, or a parameter's position and {count} names, is expected under a method")
 

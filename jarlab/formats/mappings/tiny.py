@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from jarlab.formats.mappings.escapes import escape, unescape
 from jarlab.formats.mappings.model import ClassMapping, FieldMapping, Mappings, MethodMapping, VariableMapping
-from jarlab.formats.mappings.parsing import Malformed, Parser, namespaces, number
+from jarlab.formats.mappings.parsing import Malformed, Parser, add_local, add_parameter, namespaces, number
 
 _ESCAPED_NAMES = "escaped-names"
 _TABS = "Tiny's columns are separated by tabs, not spaces"
@@ -17,6 +17,7 @@ _Record = ClassMapping | FieldMapping | MethodMapping | VariableMapping
 def read_v1(parser: Parser, lines: Sequence[str]) -> None:
     mappings, rows = parser.mappings, parser.numbered(lines)
     mappings.namespaces = namespaces(_header(rows)[1:])
+    comments = []
     for line in rows:
         kind, *row = line.rstrip(" ").split("\t")
         if kind == "CLASS":
@@ -25,9 +26,10 @@ def read_v1(parser: Parser, lines: Sequence[str]) -> None:
             add = parser.add_field if kind == "FIELD" else parser.add_method
             add(parser.owner(row[0]), _names(parser, row[2:]), row[1])
         elif kind.startswith("#"):
-            mappings.header += (line,)
+            comments.append(line)
         else:
             raise Malformed("a CLASS, or a FIELD or METHOD with its owner, descriptor and names, is expected")
+    mappings.header = tuple(comments)
 
 
 def read_v2(parser: Parser, lines: Sequence[str]) -> None:
@@ -36,14 +38,14 @@ def read_v2(parser: Parser, lines: Sequence[str]) -> None:
     if header[1] != "2":
         raise Malformed(f"version {header[1]} of Tiny is not known")
     mappings.namespaces = namespaces(header[3:])
-    escaped = False
+    escaped, properties = False, []
     # The records that the line stands under. None is a section from a later minor version, which is skipped.
     parents: list[_Record | None] = []
     for line in rows:
         content = line.lstrip("\t")
         depth = len(line) - len(content)
         if depth == 1 and not parents:
-            mappings.header += (content,)
+            properties.append(content)
             escaped = escaped or content.strip() == _ESCAPED_NAMES
             continue
         if content.startswith("#"):
@@ -60,6 +62,7 @@ def read_v2(parser: Parser, lines: Sequence[str]) -> None:
             if record is None and header[2] == "0":
                 raise Malformed(_TABS if " " in row[0] else f"no {row[0]!r} line of this form belongs here")
         parents.append(record)
+    mappings.header = tuple(properties)
 
 
 def _read_record(parser: Parser, parent: _Record | None, row: list[str]) -> _Record | None:
@@ -71,12 +74,10 @@ def _read_record(parser: Parser, parent: _Record | None, row: list[str]) -> _Rec
             return parser.add_field(parent, _names(parser, row[2:]), row[1])
     elif isinstance(parent, MethodMapping):
         if kind == "p" and len(row) > 2:
-            parent.parameters += (VariableMapping(tuple(_names(parser, row[2:])), number(row[1])),)
-            return parent.parameters[-1]
+            return add_parameter(parent, VariableMapping(tuple(_names(parser, row[2:])), number(row[1])))
         if kind == "v" and len(row) > 4:
             slot, start, place = map(number, row[1:4])
-            parent.locals += (VariableMapping(tuple(_names(parser, row[4:])), slot, start, place),)
-            return parent.locals[-1]
+            return add_local(parent, VariableMapping(tuple(_names(parser, row[4:])), slot, start, place))
     elif parent is None and kind == "c":
         return parser.add_class(_names(parser, row[1:]))
     return None
