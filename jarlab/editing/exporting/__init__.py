@@ -55,6 +55,7 @@ def export_jar(snapshot: Snapshot, path: Path, *, overwrite: bool = False) -> Ex
                 write(rewriter.entries(inputs[0]), file, inputs[0])
             else:
                 write(merged(inputs, rewriter), file, None)
+    rewriter.notices += rewriter.literals.notices()
     if replaces_input:
         rewriter.notices.append(f"{path.name} was replaced. Saved work for the old file does not fit it.")
     return Exported(path, rewriter.changed_classes, rewriter.notices)

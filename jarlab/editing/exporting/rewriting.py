@@ -8,7 +8,7 @@ from typing import BinaryIO
 
 from jarlab.editing.exporting import manifests, resources
 from jarlab.editing.exporting.entry import Entry, with_folders
-from jarlab.editing.exporting.lookups import follow_lookups
+from jarlab.editing.exporting.literals import Literals
 from jarlab.editing.exporting.packages import Packages
 from jarlab.editing.snapshot import EditedSnapshot
 from jarlab.errors import BadArchive, BadClass, Unsupported
@@ -27,6 +27,7 @@ class Rewriter:
     def __init__(self, snapshot: EditedSnapshot, task: Task) -> None:
         self.notices: list[str] = []
         self.changed_classes = 0
+        self.literals = Literals(snapshot)
         self._snapshot, self._task = snapshot, task
         self._bundled: dict[Archive | None, list[Archive]] = defaultdict(list)
         for archive in snapshot.archives:
@@ -83,7 +84,7 @@ class Rewriter:
             except (BadArchive, BadClass):
                 unreadable.append(location.name)
                 continue
-            rewritten, new = follow_lookups(rewritten, snapshot), snapshot.renamer.class_name(old)
+            rewritten, new = self.literals.follow(rewritten), snapshot.renamer.class_name(old)
             root, found, suffix = location.name.rpartition(old + ".class")
             name = location.name
             if archive.is_loose_class:

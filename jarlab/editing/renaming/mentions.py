@@ -5,16 +5,20 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
 
+from jarlab.editing.exporting.lookups import Lookups
 from jarlab.editing.exporting.resources import is_followed
 from jarlab.editing.interning import among, holding
 from jarlab.editing.names import Names
-from jarlab.errors import BadArchive, LimitExceeded
+from jarlab.errors import BadArchive, BadClass, LimitExceeded
+from jarlab.formats.mutf8 import shown
 from jarlab.index.archive import Location
 from jarlab.index.snapshot import Snapshot
+from jarlab.symbols import Symbol
 
 _QUALIFIED = re.compile(r"(?<![\w$])[\w$]+(?:[./][\w$]+)+")
 _TEXT_SUFFIXES = (
@@ -35,9 +39,9 @@ class Mention(NamedTuple):
 
 
 def mentions(
-    snapshot: Snapshot, base: Snapshot, step: Names, classes: set[str], members: set[str]
-) -> list[Mention]:
-    """Each is placed by the names after `step`.
+    snapshot: Snapshot, base: Snapshot, step: Names, classes: set[str], members: set[str], originals: Names
+) -> tuple[list[Mention], list[tuple[str, str]]]:
+    """Each is placed by the names after `step`. Apart from them, the literals that an export will change.
 
     A member's name, or a class's in the default package, counts only as a whole string.
     """
@@ -54,13 +58,38 @@ def mentions(
     held = rows["member"][hits]
     holders = iter(facts.symbols(held[held >= 0]))
     places = [
-        step.declared(next(holders)).id if member >= 0 else step.class_name(owner)
+        next(holders) if member >= 0 else Symbol(owner)
         for member, owner in zip(held.tolist(), owners, strict=True)
     ]
-    texts = [text[:_LONGEST_SHOWN] for text in facts.texts.texts(rows["text"][hits])]
-    every = dict.fromkeys([*map(Mention, texts, places), *_in_resources(base, classes)])
+    strings = list(zip(facts.texts.texts(rows["text"][hits]), places, strict=True))
+    followed = _followed(snapshot, strings, originals)
+    left = [
+        Mention(text[:_LONGEST_SHOWN], step.declared(at).id if at.descriptor else step.class_name(at.owner))
+        for text, at in strings
+        if not followed.get((text, at))
+    ]
+    changed = [(text, step.class_name(at.owner)) for text, at in strings if followed.get((text, at))]
+    every = dict.fromkeys([*left, *_in_resources(base, classes)])
     # Only the first few are shown, and a string such as "a" mostly spells an obfuscated name by chance.
-    return sorted(every, key=lambda one: len(one.text) <= _LONGEST_BY_CHANCE)
+    return sorted(every, key=lambda one: len(one.text) <= _LONGEST_BY_CHANCE), changed
+
+
+def _followed(
+    snapshot: Snapshot, strings: list[tuple[str, Symbol]], originals: Names
+) -> dict[tuple[str, Symbol], bool]:
+    """Whether all that a method does with a literal is to look up the class."""
+
+    def is_renamed(text: str) -> bool:
+        return originals.class_name(text) != text
+
+    lookups = Lookups(snapshot)
+    found: dict[tuple[str, Symbol], bool] = {}
+    for owner in {at.owner for text, at in strings if is_renamed(text)}:
+        with suppress(BadArchive, BadClass):
+            for load in lookups.loads(snapshot.find_class_bytes(owner) or b"", is_renamed):
+                key = load.text, Symbol(owner, shown(load.method.name), shown(load.method.descriptor))
+                found[key] = found.get(key, True) and load.is_lookup
+    return found
 
 
 def _hints(classes: Collection[str]) -> Collection[str]:

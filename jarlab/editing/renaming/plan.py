@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from jarlab.editing.change import Change
+from jarlab.editing.exporting.lookups import named
 from jarlab.editing.names import Names
 from jarlab.editing.proposal import Proposal
 from jarlab.editing.renaming.classes import ClassPlan
@@ -41,16 +42,20 @@ def plan(snapshot: Snapshot, request: Request, rules: Rules) -> Proposal:
     notices = [
         f"Supertypes are missing: {listed(missing, 5)}. If a renamed method overrides one of theirs, "
         "it no longer does. Open the archive with libs to have that checked."
-    ]
+    ] * bool(missing)
     old_members = {member.name for part in (members.renamed, change.members) for member in part}
     old_classes = {*classes.renamed, *change.classes}
+    originals = Names({name: new for name, new in change.classes.items() if new}, {})
+    left, followed = mentions(snapshot, edited(snapshot).base, step, old_classes, old_members, originals)
+    if followed:
+        notices.append(f"An exported jar will have the new name in these lookups: {named(followed)}.")
     return Proposal(
         change,
         _summary(step, request),
-        notices=notices if missing else [],
+        notices=notices,
         step=step,
         skipped={symbol.id: reason for symbol, reason in (classes.skipped | members.skipped).items()},
-        mentions=mentions(snapshot, edited(snapshot).base, step, old_classes, old_members),
+        mentions=left,
     )
 
 

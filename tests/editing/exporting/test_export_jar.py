@@ -1,6 +1,7 @@
 """Each kind of archive is exported with new names, and then run."""
 
 import os
+import re
 import sys
 import zipfile
 
@@ -258,17 +259,55 @@ def test_dex_is_refused(tmp_path):
         exported(apk(APPIUM_SETTINGS), tmp_path, {})
 
 
-def test_a_literal_that_goes_straight_to_a_class_loader_follows(tmp_path):
-    main = """package p; public class Main {
-        static Class<?> a(String name) throws Exception { return Class.forName(name); }
-        public static void main(String[] words) throws Exception {
-            System.out.print(Class.forName("p.A") + " " + a("[[Lp.B;") + " "
-                + Main.class.getClassLoader().loadClass("p.A$C") + " " + Other.of("p.B"));
-        }
+LOOKUPS = """package p; public class Main {
+    static Class<?> a(String name) throws Exception { return Class.forName(name); }
+    public static void main(String[] words) throws Exception {
+        System.out.print(Class.forName("p.A") + " " + a("[[Lp.B;") + " "
+            + Main.class.getClassLoader().loadClass("p.A$C") + " "
+            + Class.forName(words.length == 0 ? "p.B" : "p.A", false, Main.class.getClassLoader()) + " ");
+        Other.run();
+        Shared.run();
+        Crowded.run();
     }
-    class A { class C {} }
-    class B {}
-    class Other { static Class<?> of(String name) { return name.equals("p.B") ? int.class : null; } }"""
-    classes = javac({"p/Main.java": main}, tmp_path / "classes")
-    jar = exported(classes, tmp_path, {"p.A": "Apple", "p.B": "Berry"})
-    assert java("-cp", jar, "p.Main") == "class p.Apple class [[Lp.Berry; class p.Apple$C int"
+}
+class A { class C {} }
+class B {}
+class Other {
+    static Class<?> forName(String name) throws Exception {
+        return name.length() == 3 ? int.class : Class.forName(name);
+    }
+    Class<?> loadClass(String name) { return name.length() == 3 ? long.class : null; }
+    static void run() throws Exception {
+        System.out.print(forName("p.B") + " " + new Other().loadClass("p.B"));
+    }
+}
+class Shared {
+    static final String NAME = "p.A";
+    static void run() throws Exception {
+        System.out.print(" " + Class.forName(NAME) + " " + Shared.class.getDeclaredField("NAME").get(null));
+    }
+}
+class Crowded {
+    static void run() throws Exception { System.out.print(" " + Class.forName("p.B") + " ".concat("p.B")); }
+    static String[] filling() { return new String[] {FILLING}; }
+}""".replace("FILLING", ", ".join(f'"{number}"' for number in range(200)))
+
+
+def test_a_literal_follows_where_it_looks_up_a_class_and_nowhere_else(tmp_path):
+    with jarlab.open(javac({"p/Main.java": LOOKUPS}, tmp_path / "classes")) as ws:
+        result = ws.rename({"p.A": "Apple", "p.B": "Berry"})
+        with pytest.warns(UserWarning, match="Changed literals") as told:
+            jar = ws.export_jar(tmp_path / "out.jar")
+    assert java("-cp", jar, "p.Main") == (
+        "class p.Apple class [[Lp.Berry; class p.Apple$C class p.Berry "
+        "int long class p.Apple p.A class p.Berry p.B"
+    )
+    whole = {("p.A", "Main"), ("[[Lp.B;", "Main"), ("p.A$C", "Main"), ("p.B", "Main"), ("p.A", "Shared")}
+    literals = re.compile(r'"(\S+)" in p\.(\w+)')
+    assert set(literals.findall(*result.notices)) == whole
+    assert set(literals.findall(str(told[0].message))) == whole | {("p.B", "Crowded")}
+    assert set(result.mentions) == {
+        ("p.B", "p.Other.run()V"),
+        ("p.A", "p.Shared.NAME:Ljava/lang/String;"),
+        ("p.B", "p.Crowded.run()V"),
+    }
