@@ -4,7 +4,7 @@ import itertools
 import struct
 import zlib
 
-from fuzz.opening import written
+from fuzz.files import written
 from jarlab.formats.containers.jimage import _HASH_MULTIPLIER, JImage, _hash
 
 _STRINGS = b"\0m\0p\0A\0class\0modules\0packages\0zip\0compact-cp\0(L;)V\0/modules\0"

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import jarlab
 from fuzz.choosing import choose
-from fuzz.opening import written
+from fuzz.files import written
 from jarlab.editing.storage.edits import _packed
 from jarlab.editing.storage.inputs import Inputs
 from jarlab.editing.storage.recovery import read_journal

@@ -1,12 +1,13 @@
 """Zips: the directory, each entry by the careful path and by the compiled one, and the archives within."""
 
 import io
-import random
+import re
 import struct
 import zipfile
 from contextlib import closing
 
-from fuzz.opening import written
+from fuzz.choosing import choose
+from fuzz.files import written
 from jarlab.formats.containers.base import Container
 from jarlab.formats.containers.zip import Zip
 from jarlab.formats.containers.zipdirectory import CENTRAL_SIGNATURE, END_SIGNATURE
@@ -52,6 +53,7 @@ def _zip64(data):
 
 
 def run(data):
+    data = choose((bytes, _with_equal_sizes), data)(data)
     with closing(ClassPath(written("a.jar", data))) as classpath:
         for archive in classpath.archives:
             archive.names_by_path()
@@ -61,16 +63,9 @@ def run(data):
                 assert _entries(container.read_batch(indices)) == _entries(careful)
 
 
-def mutate(data, longest, seed):
-    """Often sets an entry's size, or both of its sizes alike, near to what is left of the file."""
-    from atheris import Mutate
-
-    chance, start = random.Random(seed), data.rfind(CENTRAL_SIGNATURE, 0, seed % (len(data) + 1))
-    if start < 0 or chance.random() < 0.7:
-        return Mutate(data, longest)
-    at, count = chance.choice([(20, 1), (24, 1), (20, 2), (42, 1)])
-    numbers = struct.pack("<I", chance.randrange(len(data) + 40)) * count
-    return (data[: start + at] + numbers + data[start + at + len(numbers) :])[:longest]
+def _with_equal_sizes(data):
+    """An entry is only copied as it is where its two sizes agree, and chance rarely changes both alike."""
+    return re.sub(rb"(?s)(PK\x01\x02.{16})(.{4}).{4}", rb"\1\2\2", data)
 
 
 def _entries(batch):

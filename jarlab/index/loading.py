@@ -7,6 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from jarlab.errors import BadClass
 from jarlab.formats.access import MODULE
 from jarlab.formats.containers import Problem
 from jarlab.formats.scan.records import PER_CLASS, Records
@@ -25,6 +26,12 @@ def keep_loaded(
     members, found, ends = tables.pop("members"), tables.pop("classes"), tables.pop("ends")
     # Older JVMs and newer ones alike ignore the flag in a class file from before modules.
     is_class = (found["access"] & MODULE == 0) | (found["version"] < _FIRST_MODULAR_VERSION)
+    for row in found[~is_class]:
+        if texts[row["name"]] != "module-info":
+            number, position, *_ = units[row["unit"]].item()
+            message = "It is flagged as a module descriptor, so no JVM would load it as a class."
+            problem = Problem(archives[number].container.names[position], BadClass.code, message)
+            faults.append((archives[number], problem))
     loaded = is_class & _winners(archives, units[found["unit"]], found, texts)
     if not loaded.all():
         counts = {table: np.diff(ends[table], prepend=0) for table in PER_CLASS}

@@ -141,9 +141,17 @@ def test_mutated_classes_load_or_are_reported(tmp_path, seed):
         for name in [*TABLES, "edges"]:
             ws.arrow(name).validate(full=True)
         assert count / 5 < len(ws.problems) < count
-        # A mutation can also turn a class into a module descriptor, which is in neither table.
-        assert len({*ws.problems.entry, *ws.class_copies.entry}) > count - 20
+        assert len({*ws.problems.entry, *ws.class_copies.entry}) == count
         assert len(ws.inheritance_graph()) >= len(ws.classes)
+
+
+def test_a_class_that_is_flagged_as_a_module_is_a_problem(tmp_path):
+    made = Handmade()
+    rest = u2(made.this, made.superclass, 0, 0, 0, 0)
+    (tmp_path / "Odd.class").write_bytes(bytes(made).replace(u2(0x0021) + rest, u2(0x8021) + rest))
+    ws = jarlab.open(tmp_path / "Odd.class")
+    assert (len(ws.classes), ws.problems.code.item()) == (0, "BAD_CLASS")
+    assert "module descriptor" in ws.problems.message.item()
 
 
 def test_mutated_zips_open_or_are_refused(tmp_path):
