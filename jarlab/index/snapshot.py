@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import os
 import threading
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from jarlab.errors import BadArchive, BadClass, ClassNotFound, LimitExceeded, Unsupported
@@ -72,6 +74,11 @@ class Snapshot:
                 definition = next(found, None)
                 return definition if holder is self or not self.locate(class_name) else None
         return None
+
+    @cached_property
+    def token(self) -> str:
+        """No other snapshot has it, so the JVM worker can keep this one's classes under it."""
+        return os.urandom(16).hex()
 
     def cached(self, key: Hashable, build: Callable[[], T]) -> T:
         """`build()`, run once however many threads ask. If it fails, the next caller tries again."""

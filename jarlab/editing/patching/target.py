@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import uuid
 from typing import Any, TypeVar
 
 from jarlab.editing.patching.errors import refused
@@ -54,8 +53,7 @@ class Target:
         from jarlab.jvm import worker
         from jarlab.jvm.patcher import PATCHER
 
-        scope = self.snapshot.cached("patch scope", lambda: uuid.uuid4().hex)
-        request = {**request, "class": self.parsed.data, "scope": scope}
+        request = {**request, "class": self.parsed.data, "scope": self.snapshot.token}
         result = worker.call(PATCHER, entry_point, request, classes=self._class_bytes, timeout=_SECONDS)
         if "refusal" in result:
             raise refused(result["refusal"], result["suggestion"], result["line"], body)
@@ -75,7 +73,7 @@ class Target:
 
     def _other_copies(self) -> list[str]:
         location = self.snapshot.locate(self.name)
-        entry = location.archive.container.names[location.position] if location else ""
+        entry = location.name if location else ""
         if not entry.startswith("META-INF/versions/"):
             return []
         return [f"Only {entry} is patched. An older Java runs another copy: open with `release` to patch it."]

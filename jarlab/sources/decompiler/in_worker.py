@@ -14,12 +14,12 @@ from jarlab import settings
 from jarlab.code import Code, Span
 from jarlab.errors import JarlabError
 from jarlab.formats import mutf8
+from jarlab.index.declaration import dotted
 from jarlab.jvm import worker
 from jarlab.jvm.engine import Engine
 from jarlab.jvm.subprocesses import WorkerDied, processors
 from jarlab.sources.decompiler.base import Decompiled, DecompileTimeout, Receiver
 from jarlab.sources.decompiler.cache import Entry
-from jarlab.sources.decompiler.nests import class_id
 from jarlab.sources.splicing import escaped
 
 if TYPE_CHECKING:
@@ -55,7 +55,7 @@ class WorkerDecompiler(ABC):
             if isinstance(outcome, JarlabError):
                 return outcome
             event = outcome
-            entry.write(event, [class_id(name) for name in event.pop("used")])
+            entry.write(event, [dotted(name) for name in event.pop("used")])
         return self._decompiled(snapshot, root, event)
 
     def many(self, snapshot: Snapshot, roots: Sequence[str], receive: Receiver, *, spans: bool) -> None:
@@ -91,12 +91,7 @@ class WorkerDecompiler(ABC):
 class Batch:
     """One call to the worker. It removes from `pending` each nest that it has dealt with."""
 
-    def __init__(
-        self,
-        engine: Engine,
-        pending: dict[str, list[str]],
-        receive: EventReceiver,
-    ) -> None:
+    def __init__(self, engine: Engine, pending: dict[str, list[str]], receive: EventReceiver) -> None:
         self._engine, self._pending, self._receive = engine, pending, receive
         self._roots = list(pending)
         self._timeout = settings.DECOMPILE_TIMEOUT.value

@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-import uuid
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from jarlab.errors import JarlabError
+from jarlab.index.declaration import dotted
 from jarlab.jvm import decompilers
 from jarlab.sources.class_files import parse_class
 from jarlab.sources.decompiler.cache import Entry
 from jarlab.sources.decompiler.in_worker import Batch, EventReceiver, WorkerDecompiler
-from jarlab.sources.decompiler.nests import Nests, class_id, find_bytes
+from jarlab.sources.decompiler.nests import Nests, find_bytes
 
 if TYPE_CHECKING:
     from jarlab.index.snapshot import Snapshot
@@ -32,15 +32,14 @@ class JvmDecompiler(WorkerDecompiler):
         nests = Nests.of(snapshot)
         pending = {}
         for root in roots:
-            links = [nests.links(name) for name in self._nest(snapshot, root)]
-            if links[0] is None:
+            if nests.links(root) is None:
                 receive(root, _why_unreadable(snapshot, root))
             else:
-                pending[root] = [each.internal_name for each in links if each]
-        scope = snapshot.cached("worker scope", lambda: uuid.uuid4().hex)
+                pending[root] = nests.internal_names(self._nest(snapshot, root))
+        scope = snapshot.token
         while pending:
             Batch(self.engine, pending, receive).run(
-                lambda name: find_bytes(snapshot, class_id(name)), scope=scope, literal=self.literal, **flags
+                lambda name: find_bytes(snapshot, dotted(name)), scope=scope, literal=self.literal, **flags
             )
 
     def _left_out(self, snapshot: Snapshot, root: str, declared: frozenset[str]) -> tuple[str, ...]:

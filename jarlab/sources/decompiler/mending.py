@@ -12,7 +12,7 @@ from jarlab.sources.decompiler.base import Decompiled, Decompiler
 from jarlab.sources.decompiler.layout import Extent, Layout, with_static_blocks
 from jarlab.sources.listing import disassemble
 from jarlab.sources.splicing import Splice, comment, excerpt, spliced, with_notices
-from jarlab.symbols import Symbol
+from jarlab.symbols import parse_id
 
 if TYPE_CHECKING:
     from jarlab.index.snapshot import Snapshot
@@ -77,7 +77,7 @@ def _culprits(snapshot: Snapshot, host: Extent, text: Decompiled, layout: Layout
     """The methods behind the marks in `host`: itself, or lambda bodies that were written into it."""
     if host.symbol in text.failed:
         return [host.symbol]
-    prefix = f"{_symbol(host.symbol).owner}."
+    prefix = f"{parse_id(host.symbol).owner}."
     used = dict.fromkeys(span.symbol for span in _listing(snapshot, host.symbol).spans)
     inlined = [name for name in used if name.startswith(prefix) and "(" in name]
     inlined = [name for name in inlined if name not in layout.declarations and "<init>" not in name]
@@ -108,16 +108,8 @@ def _imports(code: Code, opinions: Iterable[Decompiled], borrowed: Iterable[str]
     return [Splice(position, position, "".join(lines.values()))] if lines else []
 
 
-def _symbol(method_id: str) -> Symbol:
-    if "(" not in method_id:
-        return Symbol(method_id)
-    qualified, bracket, descriptor = method_id.rpartition("(")
-    owner, _, name = qualified.rpartition(".")
-    return Symbol(owner, name, bracket + descriptor)
-
-
 def _listing(snapshot: Snapshot, method_id: str) -> Code:
     try:
-        return disassemble(snapshot, _symbol(method_id))
+        return disassemble(snapshot, parse_id(method_id))
     except JarlabError as error:
         return Code(error.message)

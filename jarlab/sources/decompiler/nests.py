@@ -1,13 +1,15 @@
-"""Which class files were compiled from one top-level class."""
+"""Which classes were compiled from one top-level class."""
 
 from __future__ import annotations
 
 import re
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
 from jarlab.errors import BadArchive, BadClass, LimitExceeded
-from jarlab.formats import mutf8
 from jarlab.formats.classfile import ClassFile
+from jarlab.index.declaration import dotted
 
 if TYPE_CHECKING:
     from jarlab.index.snapshot import Snapshot
@@ -23,8 +25,34 @@ class Links(NamedTuple):
     """False for the empty classes and switch tables that compilers make up."""
 
 
-class Nests:
+class NestTree(ABC):
     """Names are symbol ids. Obfuscators leave attributes that contradict each other, or form cycles."""
+
+    @abstractmethod
+    def outer(self, name: str) -> str | None: ...
+
+    @abstractmethod
+    def within(self, name: str) -> list[str]:
+        """The classes whose `outer` it is."""
+
+    def outermost(self, name: str) -> str:
+        chain = [name]
+        while (outer := self.outer(chain[-1])) is not None:
+            if outer in chain:
+                return name
+            chain.append(outer)
+        return chain[-1]
+
+    def members(self, root: str) -> list[str]:
+        """`root`, then the classes within it, however deep."""
+        found = [root]
+        for name in found:
+            found += [inner for inner in self.within(name) if inner != root]
+        return found
+
+
+class Nests(NestTree):
+    """Those of class files."""
 
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
@@ -44,24 +72,17 @@ class Nests:
                 self._links[name] = None
         return self._links[name]
 
-    def outermost(self, name: str) -> str:
-        chain = [name]
-        while (outer := self._outer(chain[-1])) is not None:
-            if outer in chain:
-                return name
-            chain.append(outer)
-        return chain[-1]
+    def internal_names(self, names: Iterable[str]) -> list[str]:
+        """Of those that can be read."""
+        return [links.internal_name for name in names if (links := self.links(name))]
 
-    def members(self, root: str) -> list[str]:
-        """`root`, then the classes within it."""
-        found = [root]
-        for name in found:
-            links = self.links(name)
-            mentioned = dict.fromkeys(links.mentioned if links else ())
-            found += [inner for inner in mentioned if inner != root and self._outer(inner) == name]
-        return found
+    def within(self, name: str) -> list[str]:
+        links = self.links(name)
+        return [
+            inner for inner in dict.fromkeys(links.mentioned if links else ()) if self.outer(inner) == name
+        ]
 
-    def _outer(self, name: str) -> str | None:
+    def outer(self, name: str) -> str | None:
         """Only an outer class that agrees counts, since a decompiler starts from there."""
         links = self.links(name)
         for candidate in links.outers if links else ():
@@ -78,10 +99,6 @@ def find_bytes(snapshot: Snapshot, name: str) -> bytes | None:
         return None
 
 
-def class_id(internal_name: str) -> str:
-    return mutf8.shown(internal_name.replace("/", "."))
-
-
 def _links(parsed: ClassFile) -> Links:
     own = next((inner for inner in parsed.inner_classes if inner.name == parsed.name), None)
     if own is None or own.outer:
@@ -91,8 +108,8 @@ def _links(parsed: ClassFile) -> Links:
     has_code = any(not method.name.startswith("<") for method in parsed.methods)
     return Links(
         parsed.name,
-        tuple(map(class_id, outers)),
-        tuple(class_id(inner.name) for inner in parsed.inner_classes),
+        tuple(map(dotted, outers)),
+        tuple(dotted(inner.name) for inner in parsed.inner_classes),
         worth_reading=has_code or own is None or own.simple_name is not None,
     )
 

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import hashlib
-from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -12,12 +11,12 @@ from typing import TYPE_CHECKING
 from jarlab.editing.names import internal
 from jarlab.editing.snapshot import EditedSnapshot
 from jarlab.errors import BadClass
-from jarlab.formats import access
 from jarlab.formats.dex import DexFile
+from jarlab.index.declaration import dotted
 from jarlab.index.dexfiles import DexFiles
 from jarlab.progress import check_cancelled
-from jarlab.sources.decompiler.nests import class_id, find_bytes
-from jarlab.sources.dex_classes import CurrentNames, current_name, dex_class, dex_file, stored_name, unedited
+from jarlab.sources.decompiler.nests import find_bytes
+from jarlab.sources.dex_classes import CurrentNames, dex_class, dex_file, unedited
 
 if TYPE_CHECKING:
     from jarlab.index.snapshot import Snapshot
@@ -52,25 +51,15 @@ class App:
     def part(self, name: str) -> bytes | None:
         """What the worker asks for by that name."""
         if not name.startswith(";"):
-            return find_bytes(self._snapshot, class_id(name))
+            return find_bytes(self._snapshot, dotted(name))
         if name == ";renames":
             return self._renames
         dex = self._stored(int(name[1:]))
         # A container's offsets count from its start, so with its header there a DEX stands alone.
         return dex.data[dex.start : dex.start + _HEADER_SIZE] + dex.data[_HEADER_SIZE:]
 
-    def nests_by_name(self) -> DexNests:
-        """A class lies within the one whose name, up to a `$`, its own continues."""
-
-        def hosts() -> Iterator[tuple[str, str]]:
-            for name in (known := self._files.definitions):
-                outer = name.rpartition("$")[0]
-                while outer and outer not in known:
-                    outer = outer.rpartition("$")[0]
-                if outer:
-                    yield name, outer
-
-        return DexNests(self._snapshot, self._base.cached("hosts by name", lambda: Hosts(dict(hosts()))))
+    def stored_names(self) -> Collection[str]:
+        return self._files.definitions
 
     def _all_files(self) -> DexFiles:
         return DexFiles([*self._base.archives, *self._base.classpath.libs])
@@ -115,52 +104,3 @@ class App:
                     )
                     if new != name:
                         yield owner[1:-1], name, descriptor, "", new
-
-
-class Hosts:
-    """For each class that is printed within another, that other. Names are the stored ones."""
-
-    def __init__(self, outer: Mapping[str, str]) -> None:
-        self.outer = outer
-        self.inner: dict[str, list[str]] = defaultdict(list)
-        for name, host in sorted(outer.items()):
-            self.inner[host].append(name)
-
-
-class DexNests:
-    """The same in current names."""
-
-    def __init__(self, snapshot: Snapshot, hosts: Hosts) -> None:
-        self._snapshot, self._hosts = snapshot, hosts
-
-    def outermost(self, name: str) -> str:
-        chain = [stored_name(self._snapshot, name) or name]
-        while (outer := self._hosts.outer.get(chain[-1])) is not None:
-            if outer in chain:
-                return name
-            chain.append(outer)
-        return current_name(self._snapshot, chain[-1])
-
-    def within(self, name: str) -> list[str]:
-        inner = self._hosts.inner.get(stored_name(self._snapshot, name) or name, ())
-        return [current_name(self._snapshot, each) for each in inner]
-
-    def members(self, root: str) -> list[str]:
-        """`root`, then the classes within it, however deep."""
-        found = [root]
-        for name in found:
-            found += [inner for inner in self.within(name) if inner != root]
-        return found
-
-    def left_out(self, root: str, declared: frozenset[str]) -> tuple[str, ...]:
-        return tuple(name for name in self.members(root)[1:] if name not in declared and self._matters(name))
-
-    def _matters(self, name: str) -> bool:
-        """False for the empty classes and switch tables that compilers make up."""
-        try:
-            cls = dex_class(self._snapshot, name)
-            if cls is None or not cls.access & access.SYNTHETIC:
-                return cls is not None
-            return any(not method.reference.name.startswith("<") for method in cls.methods)
-        except BadClass:
-            return True

@@ -14,7 +14,7 @@ from jarlab.errors import BadClass, Cancelled, JarlabError, LimitExceeded
 from jarlab.formats.declarations import ClassDeclaration, MethodDeclaration
 from jarlab.formats.dex import ClassDef, Member
 from jarlab.sources.decompiler.base import Decompiled, DecompileTimeout, Receiver
-from jarlab.sources.decompiler.dex.app import App
+from jarlab.sources.decompiler.dex.nests import nests_by_name
 from jarlab.sources.dex_classes import dex_class, symbol_of
 from jarlab.sources.outline import declaration_of, members
 from jarlab.sources.outline.types import TypeWriter, dotted_identifier
@@ -41,7 +41,7 @@ class Dad:
         return f"androguard {version('androguard')}"
 
     def outermost(self, snapshot: Snapshot, class_name: str) -> str:
-        return App.of(snapshot).nests_by_name().outermost(class_name)
+        return nests_by_name(snapshot).outermost(class_name)
 
     def one(self, snapshot: Snapshot, root: str) -> Decompiled | JarlabError:
         texts: dict[str, Decompiled] = snapshot.cached("androguard texts", dict)
@@ -83,7 +83,7 @@ class _Printer:
         self.snapshot, self.method_text = snapshot, method_text
         timeout = settings.DECOMPILE_TIMEOUT.value
         self.deadline, self.overdue = time.monotonic() + timeout, DecompileTimeout.of(engine, root, timeout)
-        self.nests = App.of(snapshot).nests_by_name()
+        self.nests = nests_by_name(snapshot)
         self.out = TypeWriter(None, qualified=None, compiler_data=False)
         self.declared: set[str] = set()
         self.failed: list[str] = []

@@ -9,14 +9,15 @@ from typing import TYPE_CHECKING, Any
 from jarlab import progress, settings
 from jarlab.editing.names import internal
 from jarlab.errors import JarlabError, Timeout
+from jarlab.index.declaration import dotted
 from jarlab.jvm import worker
 from jarlab.jvm.runtime import JavaNotFound
 from jarlab.jvm.subprocesses import WorkerDied
 from jarlab.maven import ArtifactNotFound, DownloadFailed
 from jarlab.sources.decompiler.cache import Entry
-from jarlab.sources.decompiler.dex.app import App, DexNests, Hosts
+from jarlab.sources.decompiler.dex.app import App
+from jarlab.sources.decompiler.dex.nests import DexNests, Hosts, nests_by_name
 from jarlab.sources.decompiler.in_worker import Batch, EventReceiver, WorkerDecompiler
-from jarlab.sources.decompiler.nests import class_id
 from jarlab.sources.dex_classes import unedited
 
 if TYPE_CHECKING:
@@ -88,7 +89,7 @@ class DexDecompiler(WorkerDecompiler):
     def _nests(self, snapshot: Snapshot) -> DexNests:
         base = unedited(snapshot)
         hosts = self.inlines and base.cached(("hosts", self.name), lambda: self._hosts(snapshot))
-        return DexNests(snapshot, hosts) if hosts else App.of(snapshot).nests_by_name()
+        return DexNests(snapshot, hosts) if hosts else nests_by_name(snapshot)
 
     def _hosts(self, snapshot: Snapshot) -> Hosts | None:
         entry = Entry(snapshot, f"{self.engine.fingerprint} {App.of(snapshot).digest} hosts", ())
@@ -98,5 +99,5 @@ class DexDecompiler(WorkerDecompiler):
             if isinstance(pairs, JarlabError):
                 return None
             entry.write(stored := {"pairs": pairs}, [])
-        names = [class_id(name) for name in stored["pairs"].split(";")]
+        names = [dotted(name) for name in stored["pairs"].split(";")]
         return Hosts(dict(zip(names[::2], names[1::2], strict=False)))
