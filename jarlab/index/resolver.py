@@ -3,42 +3,21 @@
 from __future__ import annotations
 
 import re
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from typing import Protocol
+from collections.abc import Callable, Iterable, Sequence
 
-from jarlab.errors import Ambiguous, ClassNotFound, InvalidParams, MemberNotFound, nearest
+from jarlab.errors import Ambiguous, InvalidParams
 from jarlab.formats.access import BRIDGE
 from jarlab.formats.mutf8 import shown
 from jarlab.index import spelling
+from jarlab.index.finders import class_finders, declared_members, former_names, is_package
+from jarlab.index.near_misses import MOST_LISTED, no_class, no_member
 from jarlab.index.platform import platform_class
 from jarlab.index.snapshot import Snapshot
 from jarlab.index.spelling import Reading
-from jarlab.symbols import Symbol, package_of, simple_name
+from jarlab.symbols import Symbol, package_of
 
-_WHOLE_NAME = re.compile(r"(?P<package>[a-z]\w*(\.[a-z]\w*){2,})\.(?P<name>[A-Z]\w*)")
-_LIKE_A_PACKAGE = 80
-_MOST_LISTED = 20
-_LONGEST_OBFUSCATED = 3
 _MEMBER_MARKS = re.compile(r"[(#:>]")
 _CLASS_AND_MEMBER = re.compile(r"(?:^|\.)[A-Z]\w*\.[a-z]\w*$")
-
-
-class Former(Protocol):
-    """An edited snapshot has this as `former`, so that a name still resolves until another takes it."""
-
-    @property
-    def classes(self) -> Mapping[str, str]:
-        """From each name that was given up to the current one."""
-
-    def spellings(self, member: Symbol) -> Iterable[Symbol]:
-        """Those that the member has had."""
-
-    def bearers(self, name: str) -> list[Symbol]:
-        """The members that have had the name."""
-
-    def updated(self, written: str) -> str:
-        """With the current names for the classes in a descriptor."""
 
 
 def resolve(snapshot: Snapshot, text: str, *, referenced: bool = False) -> Symbol:
@@ -61,7 +40,7 @@ def resolve_all(snapshot: Snapshot, text: str, *, referenced: bool = False) -> l
     text = _checked(text)
     readings = spelling.readings(text)
     without_member: tuple[list[str], str] | None = None
-    for find in _class_finders(snapshot, referenced):
+    for find in class_finders(snapshot, referenced):
         for reading in list(readings):
             if owners := _owners(find, reading.owner):
                 if reading.member is None:
@@ -78,20 +57,20 @@ def resolve_all(snapshot: Snapshot, text: str, *, referenced: bool = False) -> l
                     readings.remove(reading)
                 without_member = without_member or (owners, reading.member)
     if without_member and not _is_in_a_package(snapshot, text, without_member[0]):
-        raise _no_member(snapshot, *without_member)
+        raise no_member(snapshot, *without_member)
     if found := _members_of_any_class(snapshot, text, referenced):
         return found
     names_a_member = _MEMBER_MARKS.search(text) or _CLASS_AND_MEMBER.search(text)
     owners = [reading.owner for reading in readings if reading.member and names_a_member]
-    raise _no_class(snapshot, owners[0] if owners else text)
+    raise no_class(snapshot, owners[0] if owners else text)
 
 
 def resolve_class(snapshot: Snapshot, text: str, *, referenced: bool = False) -> str:
     text = _checked(text)
-    for find in _class_finders(snapshot, referenced):
+    for find in class_finders(snapshot, referenced):
         if owners := _owners(find, text):
             return _only(text, [Symbol(owner) for owner in owners]).owner
-    raise _no_class(snapshot, text)
+    raise no_class(snapshot, text)
 
 
 def resolve_members(
@@ -101,7 +80,7 @@ def resolve_members(
     text = _checked(text).removeprefix(f"{class_name}.")
     found = _members(snapshot, class_name, Reading(class_name, text), referenced)
     if not found:
-        raise _no_member(snapshot, [class_name], text)
+        raise no_member(snapshot, [class_name], text)
     return found
 
 
@@ -122,8 +101,8 @@ def _checked(text: str) -> str:
 def _only(text: str, symbols: Sequence[Symbol]) -> Symbol:
     if len(symbols) == 1:
         return symbols[0]
-    more = f", and {len(symbols) - _MOST_LISTED:,} more" if len(symbols) > _MOST_LISTED else ""
-    listed = ", ".join(sorted(symbol.id for symbol in symbols)[:_MOST_LISTED])
+    more = f", and {len(symbols) - MOST_LISTED:,} more" if len(symbols) > MOST_LISTED else ""
+    listed = ", ".join(sorted(symbol.id for symbol in symbols)[:MOST_LISTED])
     raise Ambiguous(
         f"{text} fits {len(symbols):,} symbols: {listed}{more}.", "Give one of these ids in full."
     )
@@ -131,31 +110,6 @@ def _only(text: str, symbols: Sequence[Symbol]) -> Symbol:
 
 def _owners(find: Callable[[str], list[str]], text: str) -> list[str]:
     return next(filter(None, map(find, spelling.class_spellings(text))), [])
-
-
-def _class_finders(snapshot: Snapshot, referenced: bool) -> Iterator[Callable[[str], list[str]]]:
-    """Ways to find the classes that a name fits: the nearest and cheapest first."""
-    if not snapshot.is_scanned:
-        yield lambda name: [name] if snapshot.locate_by_path(name) else []
-        promised = _by_last_word(snapshot, "promised", snapshot.likely_class_names)
-        yield lambda name: [one for one in _ending_with(promised, name) if snapshot.locate_by_path(one)]
-    yield lambda name: [name] if snapshot.locate(name) else []
-    former = _former(snapshot)
-    renamed = former.classes if former else {}
-    yield lambda name: [renamed[name]] if name in renamed else []
-    yield lambda name: _ending_with(_by_last_word(snapshot, "listed", snapshot.class_names), name)
-    yield lambda name: sorted(
-        {renamed[one] for one in _ending_with(_by_last_word(snapshot, "former", renamed.keys), name)}
-    )
-    yield lambda name: [one for one in _nested_spellings(name) if snapshot.declaration(one)][:1]
-
-    def named_by_code(name: str) -> list[str]:
-        found = _ending_with(_by_last_word(snapshot, "named", snapshot.facts.referenced_classes), name)
-        found = [name] if name in found else found
-        return [one for one in found if referenced or snapshot.declaration(one)]
-
-    yield named_by_code
-    yield lambda name: [f"java.lang.{name}"] if snapshot.declaration(f"java.lang.{name}") else []
 
 
 def _of_java_lang(snapshot: Snapshot, owners: Sequence[str], reading: Reading) -> list[Symbol]:
@@ -173,49 +127,13 @@ def _is_in_a_package(snapshot: Snapshot, text: str, owners: Sequence[str]) -> bo
     return not _MEMBER_MARKS.search(text) and package not in owners and is_package(snapshot, package)
 
 
-def is_package(snapshot: Snapshot, name: str) -> bool:
-    return any(one.startswith(f"{name}.") for one in snapshot.class_names())
-
-
-def _former(snapshot: Snapshot) -> Former | None:
-    return getattr(snapshot, "former", None)
-
-
-def _nested_spellings(name: str) -> list[str]:
-    parts = name.split(".")
-    return ["$".join([".".join(parts[:cut]), *parts[cut:]]) for cut in range(len(parts), 0, -1)][:8]
-
-
-def _last_word(name: str) -> str:
-    return simple_name(name).rpartition("$")[2]
-
-
-def _by_last_word(snapshot: Snapshot, key: str, names: Callable[[], Iterable[str]]) -> dict[str, list[str]]:
-    def build() -> dict[str, list[str]]:
-        index = defaultdict(list)
-        for name in names():
-            index[_last_word(name)].append(name)
-        return index
-
-    return snapshot.cached(("classes by last word", key), build)
-
-
-def _ending_with(index: dict[str, list[str]], written: str) -> list[str]:
-    return [name for name in index.get(_last_word(written), ()) if spelling.ends_with_name(name, written)]
-
-
-def _declared(snapshot: Snapshot, owner: str) -> list[Symbol]:
-    declared = snapshot.declaration(owner)
-    return (
-        [Symbol(owner, *signature) for signature in (*declared.methods, *declared.fields)] if declared else []
-    )
-
-
 def _members(snapshot: Snapshot, owner: str, reading: Reading, referenced: bool) -> list[Symbol]:
     written = reading.member or ""
     lineage, seen = [owner], []
     for name in lineage:
-        declared = [one for one in _declared(snapshot, name) if name == owner or not one.name.startswith("<")]
+        declared = [
+            one for one in declared_members(snapshot, name) if name == owner or not one.name.startswith("<")
+        ]
         if found := _fitting(declared, written):
             return _at_line(snapshot, found, reading.line)
         seen.append(declared)
@@ -233,7 +151,7 @@ def _fitting(members: Sequence[Symbol], written: str) -> list[Symbol]:
 
 
 def _once_fitting(snapshot: Snapshot, members: Sequence[Symbol], written: str) -> list[Symbol]:
-    former = _former(snapshot)
+    former = former_names(snapshot)
     if former is None:
         return []
     current = {old: member for member in members for old in former.spellings(member)}
@@ -250,7 +168,7 @@ def _members_of_any_class(snapshot: Snapshot, text: str, referenced: bool) -> li
     if referenced:
         used = facts.symbols((facts.members["name"] == name).nonzero()[0].astype("int32"))
         named += [one for one in used if one.owner not in facts.class_rows]
-    former = _former(snapshot)
+    former = former_names(snapshot)
     return _fitting(named, text) or (_once_fitting(snapshot, former.bearers(word), text) if former else [])
 
 
@@ -264,49 +182,3 @@ def _at_line(snapshot: Snapshot, members: list[Symbol], line: int | None) -> lis
 def _is_bridge(snapshot: Snapshot, symbol: Symbol) -> bool:
     declaration = snapshot.declaration(symbol.owner) if symbol.kind == "method" else None
     return bool(declaration and declaration.methods.get(symbol[1:], 0) & BRIDGE)
-
-
-def _no_class(snapshot: Snapshot, text: str) -> ClassNotFound:
-    wanted = spelling.class_spellings(text)[-1]
-    # Whole names in one package all resemble each other, so the last word picks and the rest only ranks.
-    index = _by_last_word(snapshot, "listed", snapshot.class_names)
-    before = "" if is_package(snapshot, package_of(wanted)) else package_of(wanted)
-    words = dict.fromkeys([_last_word(wanted), _last_word(before)])
-    near = [name for word in words for found in _alike(word, index, 70) for name in index[found]]
-    advice = "List the classes, or search for part of the name."
-    whole = _WHOLE_NAME.match(wanted)
-    if whole and not is_package(snapshot, whole["package"]):
-        # Whoever asks whether a library is present is not helped by a class of a like name in another.
-        like = nearest(whole["package"], map(package_of, near), len(near), _LIKE_A_PACKAGE) if near else []
-        near = [name for name in near if package_of(name) in like or _last_word(name) == whole["name"]]
-        advice = (
-            f"Nor is there a package {whole['package']}. To find a shaded copy, search for part of the name."
-        )
-    names = nearest(wanted, near, cutoff=0, key=simple_name if "." not in wanted else str)
-    return ClassNotFound(
-        f"No class {text} in {snapshot.name}.", f"Did you mean {' or '.join(names)}?" if names else advice
-    )
-
-
-def _no_member(snapshot: Snapshot, owners: Sequence[str], written: str) -> MemberNotFound:
-    members = [member for owner in owners for member in _declared(snapshot, owner)]
-    name = written.partition("(")[0].partition(":")[0]
-    names = (
-        [name]
-        if any(member.name == name for member in members)
-        else _alike(name, sorted({one.name for one in members}), 55)
-    )
-    near = [member for one in names for member in members if member.name == one]
-    kind = "method" if "(" in written else "field" if ":" in written else None
-    ids = [one.id for one in [one for one in near if one.kind == kind] or near][:_MOST_LISTED]
-    return MemberNotFound(
-        f"No member {written} in {' or '.join(owners[:3])}.",
-        f"Did you mean {' or '.join(ids)}?" if ids else "Its outline lists the members that it has.",
-    )
-
-
-def _alike(name: str, known: Iterable[str], cutoff: int) -> list[str]:
-    """Names of a few letters all resemble each other, so among them only the case may differ."""
-    if len(name) <= _LONGEST_OBFUSCATED:
-        known = [one for one in known if len(one) > _LONGEST_OBFUSCATED or one.lower() == name.lower()]
-    return nearest(name, known, cutoff=cutoff)

@@ -28,7 +28,8 @@ def get_manifest(workspace: Workspace, kind: Kind = "all", only_exported: bool =
         kind: One part, one kind of component, or xml for the manifest's text.
         only_exported: Only the components that other apps can reach.
     """
-    from jarlab.analysis.android.manifest import Manifest, manifest_text, readable_apps
+    from jarlab.analysis.android.manifest import Manifest
+    from jarlab.analysis.android.opened import manifest_text, readable_apps
 
     snapshot = workspace.snapshot
     if kind == "xml":
@@ -67,7 +68,7 @@ def query_resources(
         query: An id in hex or decimal, @string/app_name, R.string.app_name, or part of a name or value.
         type: Such as string, layout or drawable.
     """
-    from jarlab.analysis.android.manifest import android_apps
+    from jarlab.analysis.android.opened import android_apps
     from jarlab.analysis.android.search import find_resources, resource_types, table_faults
 
     snapshot = workspace.snapshot

@@ -90,7 +90,8 @@ def _pairs(snapshot: Snapshot, renames: list[dict[str, Any]]) -> list[tuple[Targ
 
 
 def _check_exists(snapshot: Snapshot, target: Target) -> None:
-    from jarlab.index.resolver import is_package, resolve
+    from jarlab.index.finders import is_package
+    from jarlab.index.resolver import resolve
 
     text = target if isinstance(target, str) else str(target[0])
     try:

@@ -19,6 +19,6 @@ class Android(WorkspaceBase):
     @property
     def manifest(self) -> Code:
         """The Android manifest as XML. Of an app with splits or modules, it is the base's."""
-        from jarlab.analysis.android.manifest import manifest_text
+        from jarlab.analysis.android.opened import manifest_text
 
         return Code(manifest_text(self.snapshot), "xml", "AndroidManifest.xml")

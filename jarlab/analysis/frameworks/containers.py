@@ -15,6 +15,7 @@ from jarlab.analysis.frameworks.annotated import (
     spring,
 )
 from jarlab.analysis.frameworks.binding import bound, configured
+from jarlab.analysis.frameworks.events import Events
 from jarlab.analysis.frameworks.injection import INJECTED, MANAGED, PRODUCERS, Bean, Injector
 from jarlab.analysis.frameworks.resources import resources
 from jarlab.analysis.frameworks.scanning import components, is_admitted, is_scanned, scanned_packages
@@ -22,7 +23,6 @@ from jarlab.analysis.hierarchy import hierarchy
 from jarlab.analysis.reach.application import application
 from jarlab.analysis.reach.members import (
     calls_in_code,
-    classes_at_hand,
     classes_in,
     classes_in_code,
     constructors,
@@ -30,7 +30,6 @@ from jarlab.analysis.reach.members import (
     generic_signature,
     is_a,
     lineage,
-    parameter_classes,
     strings_in_code,
 )
 from jarlab.analysis.reach.remembering import remembered
@@ -70,11 +69,6 @@ _REPOSITORIES = spring(
     "data.repository.Repository data.repository.CrudRepository data.repository.ListCrudRepository "
     "data.repository.PagingAndSortingRepository data.jpa.repository.JpaRepository"
 )
-_PUBLISHERS = {
-    "publishEvent": ("org.springframework.",),
-    "fire": jakarta("enterprise.event."),
-    "fireAsync": jakarta("enterprise.event."),
-}
 
 
 class Containers(Rules):
@@ -82,6 +76,7 @@ class Containers(Rules):
         super().__init__(snapshot)
         self._index = annotation_index(snapshot)
         self._injector = Injector(snapshot)
+        self._events = Events(snapshot)
 
     def entry_points(self) -> Iterator[EntryPoint]:
         """Beans that a server makes, with no code of the application's to ask for them."""
@@ -103,7 +98,7 @@ class Containers(Rules):
 
     def triggers(self) -> Iterable[Symbol]:
         snapshot, app = self.snapshot, application(self.snapshot)
-        found = [site.method for site in (*self._starts, *self._publications)]
+        found = [site.method for site in (*self._starts, *self._events.publications)]
         for name in self._managed:
             found += [
                 one for one, _ in declared_methods(snapshot, name) if one.name == "<init>" or name in app
@@ -118,8 +113,8 @@ class Containers(Rules):
             yield from self._through_injected(method)
         for site in self._starts:
             yield from self._starting(site) if site.method == method else ()
-        for site in self._publications:
-            yield from self._publishing(site) if site.method == method else ()
+        for site in self._events.publications:
+            yield from self._events.deliveries(site) if site.method == method else ()
 
     @cached_property
     def _managed(self) -> dict[str, None]:
@@ -145,12 +140,6 @@ class Containers(Rules):
             }.values()
         )
 
-    @cached_property
-    def _publications(self) -> list[Site]:
-        sites = call_sites(self.snapshot)
-        rows = sites.named(_PUBLISHERS, lambda callee: callee.owner.startswith(_PUBLISHERS[callee.name]))
-        return sites.at(rows)
-
     def _starting(self, site: Site) -> Iterator[Effect]:
         snapshot, at = self.snapshot, (site.offset, site.line)
         sources = [name for name, _, _ in classes_in_code(snapshot, site.method, kinds.USE_LITERAL)]
@@ -160,35 +149,6 @@ class Containers(Rules):
             yield from (
                 one for name in resources(snapshot).classes(path) for one in configured(snapshot, name, *at)
             )
-
-    def _publishing(self, site: Site) -> Iterator[Effect]:
-        snapshot = self.snapshot
-        made = [name for name, _, _ in classes_in_code(snapshot, site.method, kinds.USE_NEW)]
-        events = [*made, *classes_at_hand(snapshot, site.method), *parameter_classes(site.method)]
-        for listener in self._listeners:
-            wanted = [name for one in self._index.on(listener) for name in one.texts("value", "classes")]
-            wanted = wanted or parameter_classes(listener)[:1]
-            if any(is_a(snapshot, event, *wanted) for event in events):
-                yield Call(listener, "event", site.offset, site.line, virtual=True, if_created=True)
-
-    @cached_property
-    def _listeners(self) -> list[Symbol]:
-        snapshot, types = self.snapshot, hierarchy(self.snapshot)
-        implementing = (
-            one
-            for one in types.subtypes("org.springframework.context.ApplicationListener")
-            if one in application(snapshot)
-        )
-        found = [
-            method
-            for one in implementing
-            for method, _ in declared_methods(snapshot, one)
-            if method.name == "onApplicationEvent"
-        ]
-        return [
-            *found,
-            *(one for one in self._index.bearing(handlers.EVENT_LISTENERS) if one.kind == "method"),
-        ]
 
     def _making(self, classes: Iterable[str], via: str, offset: int = -1, line: int = -1) -> Iterator[Effect]:
         for name in classes:
