@@ -49,3 +49,10 @@ def package_of(class_name: str) -> str:
 def simple_name(class_name: str) -> str:
     """The name without its package: `Foo$Bar` for `com.acme.Foo$Bar`."""
     return class_name.rpartition(".")[2]
+
+
+def outermost_name(class_name: str) -> str:
+    """The simple name of the top-level class, as far as names tell: `Foo` for `com.acme.Foo$Bar`."""
+    name = simple_name(class_name)
+    # A leading `$`, as in Gson's `$Gson$Types`, parts nothing.
+    return name[:1] + name[1:].partition("$")[0]

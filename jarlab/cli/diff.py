@@ -16,6 +16,7 @@ from jarlab.cli.output import BROKEN
 from jarlab.formats.collector import collector_paused
 from jarlab.paging import Data
 from jarlab.sandbox import Sandbox, confined
+from jarlab.wording import counted
 
 if TYPE_CHECKING:
     from jarlab.analysis.compare.impact import Row
@@ -67,7 +68,7 @@ def _ignore(pattern: str, comparison: Comparison, uses: list[Row] | None) -> lis
     kept = [one for one in comparison.changes if not fits(one.symbol.id)]
     count = len(comparison.changes) - len(kept)
     comparison.changes = kept
-    comparison.notices.append(f"Ignored {count:,} change{'s' * (count != 1)} to {pattern}.")
+    comparison.notices.append(f"Ignored {counted(count, 'change')} to {pattern}.")
     return uses and [one for one in uses if not fits(str(one["symbol"]))]
 
 

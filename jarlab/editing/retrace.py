@@ -10,7 +10,7 @@ from jarlab.formats.mappings import ClassMapping, Frame
 from jarlab.formats.mappings.lines import read_line_table
 from jarlab.formats.mappings.proguard import metadata, stacks
 from jarlab.index.snapshot import Snapshot
-from jarlab.symbols import Symbol, simple_name
+from jarlab.symbols import Symbol, outermost_name
 
 _NAME = r"[\w$]+(?:[.-][\w$]+)*"
 # What stands before the class may name its loader and its module: `app//` or `acme@1.0/`.
@@ -122,9 +122,9 @@ class _Retracer:
         if stated := table and metadata(table.metadata, "sourceFile"):
             return str(stated.get("fileName"))
         stem, dot, suffix = file.rpartition(".")
-        if own and dot and stem != _outermost(seen.owner):
+        if own and dot and stem != outermost_name(seen.owner):
             return file
-        return f"{_outermost(place.owner)}.{suffix if own and dot else 'java'}"
+        return f"{outermost_name(place.owner)}.{suffix if own and dot else 'java'}"
 
     def _message(self, line: str) -> str:
         """A name without a package counts only where an exception's class stands."""
@@ -161,8 +161,3 @@ def _original_line(frame: Frame, line: int | None) -> int | None:
         return line
     first, last = frame.original_lines[0], frame.original_lines[-1]
     return first + line - frame.lines[0] if frame.lines and first != last else first
-
-
-def _outermost(class_name: str) -> str:
-    name = simple_name(class_name)
-    return name[:1] + name[1:].partition("$")[0]

@@ -7,7 +7,12 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from jarlab import settings
+from jarlab.errors import LimitExceeded
 from jarlab.formats import access
+
+# Readers and printers recurse, a few frames a level, so Python's stack bounds the setting too.
+_DEEPEST = 200
 
 
 class Primitive(NamedTuple):
@@ -146,3 +151,10 @@ class ClassDeclaration(NamedTuple):
         if self.access & access.ENUM and self.superclass == "java.lang.Enum":
             return "enum"
         return "class" if self.components is None else "record"
+
+
+def check_nesting(depth: int) -> None:
+    """Of an array or an annotation within an annotation's values."""
+    settings.ANNOTATION_DEPTH.check(depth, "An annotation")
+    if depth > _DEEPEST:
+        raise LimitExceeded(f"An annotation nests more than {_DEEPEST} values, the most that can be read.")

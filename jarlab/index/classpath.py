@@ -43,6 +43,11 @@ class ClassPath:
         inputs = [archive for archive in self.archives if archive.parent is None]
         return inputs[0].label + (f" and {len(inputs) - 1} more" if len(inputs) > 1 else "")
 
+    def is_input(self, path: Path) -> bool:
+        """Whether that is the file of a source or a library, under whatever name."""
+        files = [*self.files, *(archive.path for archive in (*self.archives, *self.libs))]
+        return path.exists() and any(file and file.exists() and path.samefile(file) for file in files)
+
     def entry(self, name: str) -> Location:
         """The first archive's entry of that name. `archive!name` picks the archive."""
         for wanted in (name, name.replace("\\", "/").replace("!/", "!").lstrip("/")):

@@ -15,6 +15,7 @@ from jarlab.editing.storage.places import journal_paths, journal_prefix
 from jarlab.errors import JarlabError
 from jarlab.index.snapshot import Snapshot
 from jarlab.sandbox import real_path
+from jarlab.wording import counted
 from jarlab.workspace.editing import Editing
 
 if TYPE_CHECKING:
@@ -102,5 +103,4 @@ class Saving(Editing):
 
 
 def _edits(journals: list[Unsaved]) -> str:
-    count = sum(journal.size for journal in journals)
-    return f"{count:,} unsaved edit{'s' * (count != 1)}"
+    return counted(sum(journal.size for journal in journals), "unsaved edit")

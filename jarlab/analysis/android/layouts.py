@@ -17,7 +17,7 @@ from jarlab.formats.android.xml import read_xml
 from jarlab.index.packages import App, Part, apps, reporting
 from jarlab.index.snapshot import Snapshot
 from jarlab.sources.dex_classes import current_name
-from jarlab.symbols import Symbol
+from jarlab.symbols import Symbol, parse_id
 
 _NAMING_CLASSES = ("layout", "xml", "menu", "navigation", "transition", "drawable", "style", "string")
 _CONTEXT = "Landroid/content/Context;"
@@ -149,13 +149,12 @@ class Layouts(Rules):
                     component.archive == one.archive.label for one in app.parts
                 ):
                     found[Symbol(name, "<init>", "()V")].append(_Use(resources, named.resources))
-        for number, kind, name, owner, member, offset, line, archive in references(snapshot):
+        for number, kind, name, _, member, offset, line, archive in references(snapshot):
             if kind in _NAMING_CLASSES and kind != "string":
-                method, _, descriptor = member.removeprefix(f"{owner}.").partition("(")
                 own = [
                     app for app in by_app if any(archive.startswith(one.archive.label) for one in app.parts)
                 ]
-                found[Symbol(owner, method, f"({descriptor}")] += (
+                found[parse_id(member)] += (
                     _Use(by_app[app], {number or f"{kind}/{name}"}, offset, -1 if line is None else line)
                     for app in own or by_app
                 )

@@ -21,6 +21,7 @@ from jarlab.formats.collector import collector_paused
 from jarlab.index.snapshot import Snapshot
 from jarlab.progress import check_cancelled
 from jarlab.symbols import Symbol, package_of, simple_name
+from jarlab.wording import listed
 
 MODULE = Symbol("module-info")
 LONGEST_OBFUSCATED = 3
@@ -99,8 +100,7 @@ class Comparison:
         if self._structure.mixed:
             found.append("Bodies are not compared between class files and DEX.")
         if missing := sorted({row.missing for row in self.changes if row.missing}):
-            more = f" and {len(missing) - 3:,} more" if len(missing) > 3 else ""
-            found.append(f"Some changes cannot be judged without {', '.join(missing[:3])}{more}: give libs.")
+            found.append(f"Some changes cannot be judged without {listed(missing, 3)}: give libs.")
         return found
 
     def _doubt_about_names(self) -> str | None:

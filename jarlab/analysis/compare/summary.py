@@ -13,6 +13,7 @@ from jarlab.analysis.compare.report import Change
 from jarlab.code import printable
 from jarlab.formats import descriptors
 from jarlab.symbols import Symbol, simple_name
+from jarlab.wording import counted
 
 HEADINGS = ("Breaks binaries", "Breaks sources", "Unknown", "Other changes to the API", "Inside")
 """By `Change.rank`."""
@@ -115,8 +116,8 @@ def _quiet(markup: str) -> str:
 
 def _total(comparison: Comparison) -> str:
     count, recompiled = len(comparison.changes), comparison.recompiled
-    total = f"{count:,} change{'s' * (count != 1)}" if count else "no changes"
-    return total + (f"; {recompiled:,} class{'es' * (recompiled != 1)} only recompiled" if recompiled else "")
+    total = counted(count, "change") if count else "no changes"
+    return total + (f"; {counted(recompiled, 'class', 'classes')} only recompiled" if recompiled else "")
 
 
 def _member(symbol: Symbol) -> str:

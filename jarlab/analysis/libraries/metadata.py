@@ -13,6 +13,7 @@ from jarlab.analysis.libraries.library import Library
 from jarlab.analysis.libraries.licenses import license_of
 from jarlab.errors import JarlabError
 from jarlab.formats.android.wire import Message
+from jarlab.formats.properties import properties
 from jarlab.formats.text import decode
 from jarlab.index.archive import Archive
 from jarlab.maven import Coordinates
@@ -102,8 +103,9 @@ def _in_android_entry(archive: Archive, index: int, name: str) -> Iterator[Coord
         elif "." in parts[1]:
             yield Coordinates(parts[1], parts[2], version)
     elif parts := _GOOGLE_FILE.fullmatch(name):
-        for version in re.findall(r"(?m)^version=(\S+)", decode(archive.container.read(index))):
-            yield Coordinates(_GOOGLE_GROUPS[parts[2]], parts[1], version)
+        for key, version, _ in properties(decode(archive.container.read(index))):
+            if key == "version":
+                yield Coordinates(_GOOGLE_GROUPS[parts[2]], parts[1], version.strip())
 
 
 def _in_sbom_of_parent(archive: Archive) -> Coordinates | None:

@@ -15,7 +15,7 @@ from jarlab.editing.renaming.plan import counted
 from jarlab.editing.renaming.request import Request, Rules
 from jarlab.editing.snapshot import edited
 from jarlab.index.snapshot import Snapshot
-from jarlab.symbols import Symbol, package_of, simple_name
+from jarlab.symbols import Symbol, outermost_name, package_of, simple_name
 from jarlab.wording import listed
 
 _LONGEST_OBFUSCATED = 3
@@ -60,7 +60,7 @@ def _add_names(request: Request, snapshot: Snapshot, library: Library) -> None:
     ):
         now = view.names.symbol(given)
         # Where only the package differs, the rest is real, even if another release numbered it otherwise.
-        is_readable = _outermost(real.owner) == _outermost(given.owner)
+        is_readable = outermost_name(real.owner) == outermost_name(given.owner)
         if not given.name:
             name = qualified(package_of(real.owner), simple_name((given if is_readable else real).owner))
             if now.owner == given.owner != name:
@@ -69,10 +69,6 @@ def _add_names(request: Request, snapshot: Snapshot, library: Library) -> None:
             not is_readable or len(now.name) <= _LONGEST_OBFUSCATED
         ):
             request.members[now] = real.name
-
-
-def _outermost(class_name: str) -> str:
-    return simple_name(class_name).partition("$")[0]
 
 
 def _drop_taken(request: Request, snapshot: Snapshot) -> dict[str, str]:

@@ -14,8 +14,10 @@ from jarlab.analysis.libraries.regions import ClassGraph, Mask
 from jarlab.analysis.libraries.releases import Verdict, best_releases
 from jarlab.analysis.libraries.scrutiny import Scrutiny
 from jarlab.analysis.libraries.store import Entry, Store
+from jarlab.analysis.reach.arrays import marked
 from jarlab.index.snapshot import Snapshot
 from jarlab.maven.versions import version_key
+from jarlab.wording import counted
 
 # On the tuning bundles, optimised libraries fit by 0.75 or more. Code borrowed from another project
 # fits about as well, but there is little of it. So the worse the fit, the more evidence it takes.
@@ -86,7 +88,7 @@ class _Judge:
         own = claim.of(own_classes(self.store, claim))
         if own.shared.sum() < LEAST_EVIDENCE:
             return
-        reach = region | (graph.mask(graph.used_by(np.flatnonzero(region))) & self.is_free)
+        reach = region | (marked(graph.count, graph.used_by(np.flatnonzero(region))) & self.is_free)
         verdict, fit = best_releases(self.store, claim.releases, self.found, region), share(reach)
         self.scrutiny.forget()
         if not verdict.is_exact and not self._is_credible(own, verdict, reach, fit):
@@ -136,7 +138,7 @@ class _Judge:
 
     def _library(self, verdict: Verdict, region: Mask, fit: float) -> Library:
         rows, newest = np.flatnonzero(region), verdict.releases[-1]
-        count = f"{len(rows):,} class{'es' * (len(rows) > 1)}"
+        count = counted(len(rows), "class", "classes")
         return Library(
             newest.group,
             newest.artifact,

@@ -29,7 +29,6 @@ _SUFFIXES = (".jar", ".aar")
 _NOT_THE_LIBRARY = re.compile(r"-(sources|javadoc|tests|test-sources)\.jar$")
 # No app bundles it, but it holds copies of ICU, OkHttp and more, and would be named in their place.
 _ANDROID_ITSELF = "android-all-"
-_CHUNK = 1 << 22
 # Shading drops the classes for later releases, or leaves them where they no longer count.
 _BASE_RELEASE = 8
 
@@ -67,9 +66,9 @@ def open_reference(path: Path | str) -> Snapshot:
 def digest_of(archive: Archive) -> str:
     if not isinstance(archive.container, Zip):
         return ""
-    blob, digest = archive.container.blob, sha256()
-    for offset in range(0, blob.size, _CHUNK):
-        digest.update(blob.read(offset, _CHUNK))
+    digest = sha256()
+    for chunk in archive.container.blob.chunks():
+        digest.update(chunk)
     return digest.hexdigest()
 
 

@@ -11,6 +11,8 @@ from jarlab.analysis.libraries.claims import LEAST_EVIDENCE
 from jarlab.analysis.libraries.likeness import Likeness
 from jarlab.analysis.matching.extraction import fingerprints
 from jarlab.analysis.matching.hashing import Index
+from jarlab.analysis.matching.islands import islands_of
+from jarlab.analysis.reach.arrays import marked
 from jarlab.index.ranges import expand
 from jarlab.index.snapshot import Snapshot
 
@@ -37,17 +39,12 @@ class ClassGraph:
             [known.setdefault((archive, name.rpartition(".")[0]), len(known)) for archive, name in places]
         )
 
-    def mask(self, classes: Index) -> Mask:
-        found = np.zeros(self.count, np.bool_)
-        found[classes] = True
-        return found
-
     def used_by(self, classes: Index) -> Index:
         return np.unique(self._targets[expand(self._bounds, classes, "The classes in use")[1]])
 
     def grown(self, classes: Index, fits: Mask) -> Mask:
         """With all that they use, directly or not, as far as it fits. A library never uses its users."""
-        found = self.mask(classes)
+        found = marked(self.count, classes)
         while len(classes):
             classes = self.used_by(classes)
             classes = classes[fits[classes] & ~found[classes]]
@@ -84,14 +81,9 @@ class ClassGraph:
 
     def _parts(self, classes: Index) -> Index:
         """For each class, the number of its connected part among `classes`."""
-        inside = self.mask(classes)
+        inside = marked(self.count, classes)
         kept = inside[self._sources] & inside[self._targets]
-        sources, targets = self._sources[kept], self._targets[kept]
-        labels = np.arange(self.count)
-        while (labels[sources] != labels[targets]).any():
-            np.minimum.at(labels, sources, labels[targets])
-            np.minimum.at(labels, targets, labels[sources])
-            labels = labels[labels]
+        labels = islands_of(self.count, self._sources[kept], self._targets[kept])
         return np.unique(labels[classes], return_inverse=True)[1]
 
 

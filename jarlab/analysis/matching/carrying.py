@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 
+from jarlab import wording
 from jarlab.analysis.matching.pairs import Pairs, match
 from jarlab.editing.change import Change, Variable
 from jarlab.editing.proposal import Proposal
@@ -36,7 +37,7 @@ def carrying_proposal(earlier: Snapshot, snapshot: Snapshot, label: str, *, forc
     rules = Rules(as_java=False, spare_reserved=not force, keep_access=not force, skip=True)
     proposal = plan_leniently(snapshot, carried.request, rules, carried.unpaired)
     count = len(carried.comments)
-    comments = f", with {count:,} comment{'s' * (count > 1)}" if count else ""
+    comments = f", with {wording.counted(count, 'comment')}" if count else ""
     notices = [f"Patches are not carried over: {label} has them in {len(state.patches):,} of its classes."]
     return proposal._replace(
         change=proposal.change._replace(comments=carried.comments),

@@ -8,6 +8,8 @@ from hashlib import blake2b
 import numpy as np
 from numpy.typing import NDArray
 
+from jarlab.analysis.reach.arrays import position
+
 Hashes = NDArray[np.uint64]
 Index = NDArray[np.intp]
 
@@ -51,11 +53,8 @@ def ranks(keys: NDArray[np.integer]) -> Index:
 
 def find(keys: NDArray[np.integer], wanted: NDArray[np.integer]) -> Index:
     """The first row of `keys` that holds each of `wanted`, or -1."""
-    if not len(keys):
-        return np.full(len(wanted), -1)
     order = np.argsort(keys, kind="stable")
-    rows = order[np.minimum(np.searchsorted(keys[order], wanted), len(keys) - 1)]
-    return np.where(keys[rows] == wanted, rows, -1)
+    return np.asarray(np.append(order, -1)[position(keys[order], wanted)])
 
 
 def _runs(keys: NDArray[np.integer]) -> tuple[Index, NDArray[np.bool_]]:

@@ -13,7 +13,7 @@ from jarlab.analysis.matching.nodes import Nodes
 from jarlab.analysis.matching.similarity import Clues
 from jarlab.analysis.matching.spelling import Speller
 from jarlab.formats.scan import kinds
-from jarlab.symbols import package_of, simple_name
+from jarlab.symbols import outermost_name, package_of
 
 _LEAST_SHARE = 0.75
 
@@ -66,4 +66,4 @@ def _numbered(names: list[str]) -> Index:
 
 
 def _outermost(name: str) -> str:
-    return f"{package_of(name)}.{simple_name(name).partition('$')[0]}"
+    return f"{package_of(name)}.{outermost_name(name)}"

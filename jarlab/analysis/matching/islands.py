@@ -61,14 +61,18 @@ class Overlap:
         owner, links, is_paired = self._old.nodes.owner, self._old.links, self._pairs[0] >= 0
         sources, targets = owner[links.source], owner[links.target]
         inside = is_paired[sources] & is_paired[targets] & (sources != targets)
-        sources, targets = sources[inside], targets[inside]
-        islands = np.arange(len(is_paired))
-        while (islands[sources] != islands[targets]).any():
-            ends = islands[sources], islands[targets]
-            np.minimum.at(islands, np.maximum(*ends), np.minimum(*ends))
-            while (islands != islands[islands]).any():
-                islands = islands[islands]
-        return islands
+        return islands_of(len(is_paired), sources[inside], targets[inside])
+
+
+def islands_of(count: int, sources: Index, targets: Index) -> Index:
+    """For each of `count` nodes, the first of those that links join it to, in either direction."""
+    islands = np.arange(count)
+    while (islands[sources] != islands[targets]).any():
+        ends = islands[sources], islands[targets]
+        np.minimum.at(islands, np.maximum(*ends), np.minimum(*ends))
+        while (islands != islands[islands]).any():
+            islands = islands[islands]
+    return islands
 
 
 def _code(prints: Fingerprints, pair: Index) -> tuple[Index, Hashes, Floats]:

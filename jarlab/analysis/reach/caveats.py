@@ -17,6 +17,7 @@ from jarlab.analysis.values.sites import call_sites
 from jarlab.index.platform import platform_notice
 from jarlab.index.snapshot import Snapshot
 from jarlab.symbols import Symbol
+from jarlab.wording import listed
 
 _EXAMPLES = 3
 
@@ -83,7 +84,4 @@ def caveats(
 
 
 def _some(names: list[str]) -> str:
-    names = list(dict.fromkeys(names))
-    return ", ".join(names[:_EXAMPLES]) + (
-        f" and {len(names) - _EXAMPLES:,} more" if len(names) > _EXAMPLES else ""
-    )
+    return listed(dict.fromkeys(names), _EXAMPLES)

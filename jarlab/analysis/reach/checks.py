@@ -14,6 +14,7 @@ from jarlab.index.archive import Archive
 from jarlab.index.platform import is_android_platform
 from jarlab.index.snapshot import Snapshot
 from jarlab.progress import check_cancelled
+from jarlab.wording import listed
 
 # An app's libraries share its DEX files, so only their names tell them apart.
 _ANDROID_LIBRARIES = ("android.", "androidx.", "com.google.", "kotlin.", "kotlinx.")
@@ -40,9 +41,8 @@ def check(snapshot: Snapshot) -> None:
             elif not is_bundled and _is_missing(snapshot, parent):
                 missing[archive, parent].append(name)
     for (_, parent), names in missing.items():
-        more = f" and {len(names) - 1:,} more" if len(names) > 1 else ""
         message = (
-            f"{parent}, a supertype of {names[0]}{more}, is missing, so the call graph is partial. "
+            f"{parent}, a supertype of {listed(names, 1)}, is missing, so the call graph is partial. "
             "Add its library to libs."
         )
         _report(snapshot, names[0], "MISSING_SUPERTYPE", message)

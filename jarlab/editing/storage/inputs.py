@@ -18,8 +18,6 @@ from jarlab.index.classpath import ClassPath
 from jarlab.index.opening import split_source
 from jarlab.progress import check_cancelled
 
-_CHUNK = 1 << 20
-
 
 class Place(NamedTuple):
     """A real path or else Maven coordinates, with the archive within it if any."""
@@ -118,9 +116,7 @@ class Inputs:
             )
 
     def refuse_to_overwrite(self, path: Path) -> None:
-        archives = (*self.classpath.archives, *self.classpath.libs)
-        inputs = [*self.classpath.files, *(one.path for one in archives)]
-        if path.exists() and any(one and one.exists() and path.samefile(one) for one in inputs):
+        if self.classpath.is_input(path):
             raise NotAllowed(f"{path} is an input of this workspace.", "Choose another path.")
 
     def _digest(self, archive: Archive) -> str:
@@ -135,7 +131,7 @@ class Inputs:
     def _contents(self, archive: Archive) -> Iterator[bytes]:
         container = archive.container
         if isinstance(container, Packed):
-            yield from (container.blob.read(at, _CHUNK) for at in range(0, container.blob.size, _CHUNK))
+            yield from container.blob.chunks()
         else:
             # Of a directory only the code counts: notes and the saved file itself may lie in it too.
             for index in (*archive.class_entries, *archive.dex_entries):

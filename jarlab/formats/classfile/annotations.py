@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from jarlab import settings
-from jarlab.errors import BadClass, LimitExceeded
+from jarlab.errors import BadClass
 from jarlab.formats.classfile.cursor import Cursor
 from jarlab.formats.classfile.pool import ConstantPool
 from jarlab.formats.declarations import (
@@ -14,10 +13,8 @@ from jarlab.formats.declarations import (
     Primitive,
     TypeAnnotation,
     Value,
+    check_nesting,
 )
-
-# Readers and printers recurse, a few frames a level, so Python's stack bounds the setting too.
-_DEEPEST = 200
 
 # JVMS table 4.7.20-A: the targets outside code, with the size of what locates each.
 _TYPE_OR_RESULT, _FORMAL_PARAMETER = (0x13, 0x14), 0x16
@@ -63,9 +60,7 @@ def read_value(cursor: Cursor, pool: ConstantPool, depth: int = 0) -> Value:
     if tag not in "@[":
         raise BadClass(f"An annotation value has the unknown tag {tag!a}.")
     depth += 1
-    settings.ANNOTATION_DEPTH.check(depth, "An annotation")
-    if depth > _DEEPEST:
-        raise LimitExceeded(f"An annotation nests more than {_DEEPEST} values, the most that can be read.")
+    check_nesting(depth)
     if tag == "@":
         return _annotation(cursor, pool, depth)
     return ArrayValue(tuple([read_value(cursor, pool, depth) for _ in range(cursor.u2())]))

@@ -17,6 +17,7 @@ from jarlab.formats.declarations import (
     TypeAnnotation,
     Value,
 )
+from jarlab.formats.slots import parameter_slots
 from jarlab.progress import check_cancelled
 
 _MANDATED = 0x8000
@@ -161,8 +162,5 @@ def _names(parsed: ClassFile, method: Method, types: list[str]) -> Sequence[str 
         method.problems.append(f"Ignored the code of {method.name[:80]!a}: {error}")
         variables = []
     on_entry = {variable.slot: variable.name for variable in variables if variable.start == 0}
-    names, slot = [], 0 if method.access & access.STATIC else 1
-    for descriptor in types:
-        names.append(on_entry.get(slot))
-        slot += 2 if descriptor in ("J", "D") else 1
-    return names
+    slots = parameter_slots(method.descriptor, static=bool(method.access & access.STATIC))
+    return [on_entry.get(slot) for slot in slots]

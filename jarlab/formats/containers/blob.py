@@ -8,11 +8,13 @@ import sys
 import threading
 import weakref
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
 from pathlib import Path
 
 from jarlab.errors import BadArchive, FileNotFound, NoWorkspace, SourceChanged
 
 _FINGERPRINT_SIZE = 1 << 16
+_CHUNK = 1 << 22
 
 
 class Blob(ABC):
@@ -21,6 +23,11 @@ class Blob(ABC):
     @abstractmethod
     def read(self, offset: int, length: int) -> bytes:
         """The bytes in that range: fewer, or none, where it passes an end."""
+
+    def chunks(self, start: int = 0, size: int | None = None) -> Iterator[bytes]:
+        """A range, or all of it, a few megabytes at a time."""
+        end = self.size if size is None else start + size
+        return (self.read(at, min(_CHUNK, end - at)) for at in range(start, end, _CHUNK))
 
     def close(self) -> None:
         return

@@ -25,7 +25,6 @@ _MOST_ENTRIES, _MOST_BYTES = 0xFFFF, 0xFFFFFFFF
 _ZIP64_TAG, _UNICODE_NAME_TAG = 0x0001, 0x7075
 _VERSION, _ZIP64_VERSION = 20, 45
 _DESCRIPTOR_FLAG = 0x0008
-_CHUNK = 1 << 22
 # 1 February 1980, as build tools have it: the first of January is before the epoch in some time zones.
 _FIXED_TIME = 0x0041_0000
 
@@ -74,8 +73,7 @@ def header_of(source: Zip, index: int) -> Header:
 
 def copy_bytes(blob: Blob, start: int, size: int, file: BinaryIO) -> int:
     """Says how many there were."""
-    end = start + size
-    return sum(file.write(blob.read(at, min(_CHUNK, end - at))) for at in range(start, end, _CHUNK))
+    return sum(map(file.write, blob.chunks(start, size)))
 
 
 class ZipWriter:

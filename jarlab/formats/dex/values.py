@@ -7,17 +7,14 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple, TypeVar
 
-from jarlab import settings
 from jarlab.errors import BadClass, LimitExceeded
-from jarlab.formats.declarations import ClassValue, Primitive
+from jarlab.formats.declarations import ClassValue, Primitive, check_nesting
 from jarlab.formats.dex.cursor import Cursor
 from jarlab.formats.dex.ids import DexFile, MemberRef, MethodHandle
 
 T = TypeVar("T")
 
 _MOST_ANNOTATION_BYTES = 2 << 20
-# Readers and printers recurse, a few frames a level, so Python's stack bounds the setting too.
-_DEEPEST = 200
 # By value_type: the descriptor, and the greatest size in bytes.
 _INTEGERS = {0x00: ("B", 1), 0x02: ("S", 2), 0x03: ("C", 2), 0x04: ("I", 4), 0x06: ("J", 8)}
 _REALS = {0x10: ("F", "<f"), 0x11: ("D", "<d")}
@@ -122,9 +119,7 @@ def _value(dex: DexFile, cursor: Cursor, depth: int) -> Encoded:
     if kind in (_NULL, _BOOLEAN):
         return None if kind == _NULL else Primitive("Z", argument & 1)
     if kind in (_ARRAY, _ANNOTATION):
-        settings.ANNOTATION_DEPTH.check(depth + 1, "An annotation")
-        if depth >= _DEEPEST:
-            raise LimitExceeded(f"A value nests more than {_DEEPEST} others, the most that can be read.")
+        check_nesting(depth + 1)
         if kind == _ARRAY:
             return EncodedArray(read_array(dex, cursor, depth + 1))
         return _annotation(dex, cursor, depth + 1)

@@ -11,6 +11,7 @@ from jarlab.formats.mappings.catalog import CATALOG, format_name
 from jarlab.formats.mappings.model import BadMappings, Mappings
 from jarlab.formats.mappings.reading import parse_mappings
 from jarlab.formats.mappings.selecting import select
+from jarlab.wording import counted
 
 _USE_TINY = "TinyV2 has escapes for such names."
 
@@ -51,9 +52,7 @@ def losses(mappings: Mappings, format: str) -> list[str]:
     }
     holds = CATALOG[format_name(format)].holds.split()
     return [
-        f"{count:,} {noun}{'s' * (count > 1)}"
-        for feature, (count, noun) in counts.items()
-        if count and feature not in holds
+        counted(count, noun) for feature, (count, noun) in counts.items() if count and feature not in holds
     ]
 
 

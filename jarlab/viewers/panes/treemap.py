@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from jarlab.formats.binary import size_in_words
 from jarlab.index.snapshot import Snapshot
 from jarlab.symbols import package_of, simple_name
 from jarlab.viewers import stills
@@ -93,7 +94,7 @@ class TreemapPane(Pane):
                 "trail": trail if sizes[root] == sizes[Node("package", "")] and root.name else ["", *trail],
                 "width": self._box.width,
                 "height": self._box.height,
-                "summary": f"{_amount(sizes[root])} of classes",
+                "summary": f"{size_in_words(sizes[root])} of classes",
             }
         )
 
@@ -156,12 +157,8 @@ def _tile(node: Node, label: str, size: int, box: Box, colour: str, selected: bo
         "kind": node.kind,
         "name": node.name,
         "label": label,
-        "size": _amount(size),
+        "size": size_in_words(size),
         "box": [round(number, 1) for number in box],
         "colour": colour,
         "selected": selected,
     }
-
-
-def _amount(size: int) -> str:
-    return f"{size / 1e6:.1f} MB" if size >= 1e6 else f"{size / 1e3:.1f} kB"

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from jarlab.formats.access import STATIC
 from jarlab.formats.classfile.code import Body, Instruction
 from jarlab.formats.classfile.model import ClassFile, Method
 from jarlab.formats.classfile.opcodes import ARRAY_TYPES, Operands
@@ -15,7 +16,6 @@ from jarlab.formats.classfile.remap.renamer import LocalName
 from jarlab.formats.descriptors import PRIMITIVE_LETTERS
 from jarlab.formats.slots import parameter_slots
 
-_STATIC = 0x0008
 _TABLE, _TYPE_TABLE = "LocalVariableTable", "LocalVariableTypeTable"
 _OBJECT = "Ljava/lang/Object;"
 _STORED = {"i": "I", "l": "J", "f": "F", "d": "D", "a": _OBJECT}
@@ -37,7 +37,7 @@ def name_variables(data: bytes, names: Mapping[int, Sequence[LocalName]]) -> byt
     editor = Editor(class_file.pool)
     for position, variables in names.items():
         method = class_file.methods[position]
-        parameters = parameter_slots(method.descriptor, static=bool(method.access & _STATIC))
+        parameters = parameter_slots(method.descriptor, static=bool(method.access & STATIC))
         attributes = {attribute.name: editor.copy(attribute) for attribute in method.attributes}
         if method.body:
             attributes["Code"] = _code(editor, method, method.body, parameters, variables)
