@@ -13,6 +13,7 @@ from jarlab.analysis.compare.linkage import class_file
 from jarlab.analysis.compare.linking import Linker
 from jarlab.analysis.compare.loading import ERRORS, Fault
 from jarlab.analysis.compare.modules import module_failures
+from jarlab.analysis.compare.reliance import relying
 from jarlab.analysis.compare.report import Change
 from jarlab.analysis.compare.uses import Uses
 from jarlab.formats.classfile import ClassFile
@@ -37,8 +38,8 @@ class _World:
         self._client, self._build, self._library = client, build, library
         self.linker = Linker(cache(self._declaration))
 
-    def failures(self) -> dict[tuple[object, ...], Failure]:
-        found = Failures(self._client.facts, self.linker, self._class_file).find(self._library)
+    def failures(self, leave_out: set[str]) -> dict[tuple[object, ...], Failure]:
+        found = Failures(self._client.facts, self.linker, self._class_file).find(leave_out)
         return {(one.user, one.offset, *one.fault[:2]): one for one in found}
 
     def _declaration(self, name: str) -> Declaration | None:
@@ -59,7 +60,14 @@ def impact(comparison: Comparison, client: Snapshot) -> Impact:
         raise no_classes(client)
     library = {*before.archives, *(name for name in after.archives if name not in facts.class_rows)}
     old, new = _World(client, before, library), _World(client, after, library)
-    known, found = old.failures(), new.failures()
+
+    def is_supplied(name: str) -> bool:
+        is_foreign = name not in facts.class_rows and not client.declaration(name)
+        return name in library or bool(is_foreign and (before.find(name) or after.find(name)))
+
+    # Most of an application never meets the library, and links the same with either build.
+    left_out = library | (facts.class_rows.keys() - relying(client, is_supplied))
+    known, found = old.failures(left_out), new.failures(left_out)
     failures = [
         one
         for key, one in found.items()
@@ -67,8 +75,9 @@ def impact(comparison: Comparison, client: Snapshot) -> Impact:
         if key not in known and (one.fault.problem != "missing_class" or one.fault.symbol.owner in library)
     ]
     failing = {(one.user, one.offset) for one in failures}
-    uses = Uses(client, library)
-    others = [*uses.of_lost_supertypes(old.linker, new.linker), *_by_shape(comparison, client, uses)]
+    uses = Uses(client, left_out)
+    others = [*uses.of_lost_supertypes(old.linker, new.linker), *_by_shape(comparison, uses)]
+    others += module_failures(before, after, client, uses, Uses(client, library))
     failures += [one for one in others if (one.user, one.offset) not in failing]
     causes: dict[Symbol, list[Change]] = {}
     for change in comparison.changes:
@@ -103,14 +112,12 @@ def impact(comparison: Comparison, client: Snapshot) -> Impact:
     return Impact(rows, notices)
 
 
-def _by_shape(comparison: Comparison, client: Snapshot, uses: Uses) -> Iterator[Failure]:
-    """What no reference shows: the tag of a static call's constant, and the module that a class is in."""
-    before, after = comparison.before, comparison.after
+def _by_shape(comparison: Comparison, uses: Uses) -> Iterator[Failure]:
+    """What no reference shows: the tag of a static call's constant."""
     for change in comparison.changes:
         if change.change == "kind_changed" and change.binary:
             for one in uses.static_calls(change.symbol.owner):
                 yield one._replace(fault=one.fault._replace(problem="incompatible", detail=change.detail))
-    yield from module_failures(before, after, client, uses)
 
 
 def _cause(

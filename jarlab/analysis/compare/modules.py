@@ -18,32 +18,37 @@ from jarlab.index.snapshot import Snapshot
 from jarlab.symbols import package_of
 
 
-def module_failures(before: Build, after: Build, client: Snapshot, uses: Uses) -> Iterator[Failure]:
+def module_failures(
+    before: Build, after: Build, client: Snapshot, uses: Uses, all_uses: Uses
+) -> Iterator[Failure]:
+    """`uses` are those in the classes that meet the library."""
     if not (after.modules and uses.required):
         return
 
-    def failing(classes: Iterable[str], problem: str, detail: str) -> Iterator[Failure]:
-        for one in uses.of_classes(set(classes)):
+    def failing(
+        classes: Iterable[str], problem: str, detail: str, among: Uses = all_uses
+    ) -> Iterator[Failure]:
+        for one in among.of_classes(set(classes)):
             yield one._replace(fault=Fault(problem, one.fault.symbol, detail, MODULE))
 
     hidden = (name for name in after.archives if not after.is_exported(name) and before.is_public(name))
-    yield from failing(hidden, "illegal_access", "it is not exported")
+    yield from failing(hidden, "illegal_access", "it is not exported", uses)
     old, new = _at_hand(before, client), _at_hand(after, client)
     for archive, module in before.modules.items():
         if module.name in uses.required - new.keys():
             classes = (name for name, at in before.archives.items() if at is archive)
-            yield from failing(classes, "missing_module", f"no module {module.name}")
+            yield from failing(classes, "missing_module", f"no module {module.name}", uses)
     read = _readable(uses.required, new)
     # A module that is not at hand may pass the lost one on.
     doubts = sorted(name for name in read if _module(name, new) is None)
     for name in sorted(_readable(uses.required, old) - read):
         detail, lost = f"the client no longer reads the module {name}", _module(name, old)
         if lost is None:
-            absent = (one for one in uses.classes if not (client.declaration(one) or before.find(one)))
+            absent = (one for one in all_uses.classes if not (client.declaration(one) or before.find(one)))
             yield from failing(absent, "unknown", f"{detail}, which may hold it")
             continue
         packages = {one.name for one in lost.directives if one.keyword == "exports"}
-        classes = (one for one in uses.classes if package_of(one) in packages)
+        classes = (one for one in all_uses.classes if package_of(one) in packages)
         if doubts:
             yield from failing(classes, "unknown", f"{detail}, unless through {doubts[0]}")
         else:

@@ -22,8 +22,8 @@ _Site = tuple[Symbol, int, int, int]
 
 
 class Uses:
-    def __init__(self, client: Snapshot, library: Container[str]) -> None:
-        self._client, self._library = client, library
+    def __init__(self, client: Snapshot, leave_out: Container[str]) -> None:
+        self._client, self._left_out = client, leave_out
 
     @cached_property
     def required(self) -> set[str]:
@@ -84,7 +84,7 @@ class Uses:
             return symbols.get(member) or symbols.setdefault(member, facts.symbol(member))
 
         for row, name in enumerate(facts.class_names):
-            if name in self._library:
+            if name in self._left_out:
                 continue
             found[Symbol(name)] = [
                 (Symbol(one), kinds.USE_EXTENDS, -1, -1) for one in facts.declaration(row).supertypes

@@ -123,6 +123,36 @@ def test_impact_lists_what_the_jvm_throws(jars):
     assert java("-cp", f"{client}:{new}", "app.Main").split() == impact.error.tolist()[1:]
 
 
+def test_impact_finds_classes_that_meet_the_library_only_indirectly(built):
+    old, new = (
+        built(
+            name,
+            {
+                "lib.Base": f"public class Base {parent} {{ {method} }}",
+                "lib.Task": f"public interface Task {{ void {verb}(); }}",
+            },
+        )
+        for name, parent, method, verb in (
+            ("wide", "extends Exception", "public void gone() {}", "run"),
+            ("narrow", "", "", "go"),
+        )
+    )
+    sources = {
+        "app.Heir": "public class Heir extends lib.Base {}",
+        "app.Caller": "class Caller { void call(Heir heir) { heir.gone(); } }",
+        "app.Passer": "class Passer { Exception pass(Heir heir) { return heir; } }",
+        "app.Maker": "class Maker { Object make() { lib.Task task = () -> {}; return task; } }",
+        "app.Apart": "class Apart { int size(String text) { return text.length(); } }",
+    }
+    impact = jarlab.diff(old, new).impact(built("indirect", sources, class_path=[old]))
+
+    assert impact[["owner", "error"]].values.tolist() == [
+        ["app.Caller", "NoSuchMethodError"],
+        ["app.Maker", "AbstractMethodError"],
+        ["app.Passer", "VerifyError"],
+    ]
+
+
 def test_a_copy_of_the_library_inside_the_client_gives_way(jars, tmp_path):
     old, new, client = jars
     fat = make_jar(tmp_path / "fat.jar", entries(client) | entries(old))
