@@ -165,6 +165,8 @@ def advance(snapshot: Snapshot, change: Change, steps: tuple[Change, ...]) -> Sn
     if not (change.classes or change.members or change.patches):
         after.inherit_tables(snapshot)
         after.fresh_texts = before.fresh_texts
+    elif snapshot is before.base and not change.patches:
+        pass  # The facts will stem from the base whenever they are asked for, and an export never asks.
     # A member that comes or goes with a patch is not renamed, though it stands among the names.
     elif snapshot.is_scanned and not (change.members and change.patches):
         from jarlab.editing.facts import facts_after
