@@ -9,10 +9,10 @@ def decode(data: bytes) -> str:
     """The exact text, lone surrogates included. A byte that fits no sequence becomes U+FFFD."""
     if data.isascii():
         return data.decode("ascii")
-    # Text without NUL or surrogates is plain UTF-8, which has four-byte forms where this encoding has none.
+    # Text without surrogates is UTF-8 but for its NUL, and for the four-byte forms that this encoding lacks.
     if max(data) < 0xF0:
         with suppress(UnicodeDecodeError):
-            return data.decode("utf-8")
+            return data.replace(b"\xc0\x80", b"\0").decode("utf-8")
     units = []
     position = 0
     while position < len(data):
