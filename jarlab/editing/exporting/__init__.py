@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import stat
 import zipfile
 from pathlib import Path
@@ -37,7 +36,7 @@ def export_jar(snapshot: Snapshot, path: Path, *, overwrite: bool = False) -> Ex
         )
     if path.is_dir():
         raise InvalidParams(f"{path} is a directory.", f"Name the file to write, such as {path / 'out.jar'}.")
-    replaces_input = _is_input(snapshot, path)
+    replaces_input = snapshot.classpath.is_input(path)
     if replaces_input and not overwrite:
         raise InvalidParams(
             f"{path} is an input of this workspace, and the edits are kept relative to it.",
@@ -71,15 +70,6 @@ def _inputs(snapshot: Snapshot) -> list[Archive]:
             is_unpacked = any(name.startswith(("META-INF/", "WEB-INF/")) for name in archive.container.names)
             found += jars if jars and is_folder and not (archive.class_entries or is_unpacked) else [archive]
     return found
-
-
-def _is_input(snapshot: Snapshot, path: Path) -> bool:
-    if not path.exists():
-        return False
-    classpath = snapshot.classpath
-    files = [archive.path for archive in (*classpath.archives, *classpath.libs) if archive.path]
-    files += classpath.files
-    return any(file.exists() and os.path.samefile(file, path) for file in files)
 
 
 def _mode(inputs: list[Archive]) -> int | None:

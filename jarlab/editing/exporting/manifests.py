@@ -57,8 +57,10 @@ def unsigned(entry: Entry) -> Entry:
 
 def multi_release(entry: Entry) -> Entry:
     data = _edited(entry.read(), lambda name, value: None if name.lower() == "multi-release" else value)
-    version, *rest = data.splitlines(keepends=True) or [b"Manifest-Version: 1.0"]
-    return _with(entry, b"".join((version.rstrip(), b"\r\nMulti-Release: true\r\n", *rest)))
+    # After the whole of the first attribute, which need not be the version and may be wrapped.
+    opening = _ATTRIBUTE.match(data)
+    head = opening[0].rstrip(b"\r\n") if opening else b"Manifest-Version: 1.0"
+    return _with(entry, head + b"\r\nMulti-Release: true\r\n" + data[opening.end() if opening else 0 :])
 
 
 def _edited(data: bytes, change: Callable[[str, str], str | None]) -> bytes:

@@ -12,7 +12,7 @@ _VERSIONS = "META-INF/versions/"
 
 
 def merged(inputs: list[Archive], rewriter: Rewriter) -> list[Entry]:
-    """Of entries with one name the first input's is kept, and lists of services are joined."""
+    """Of entries with one name the first input's is kept, and services and Spring's lists are joined."""
     kept: dict[str, Entry] = {}
     hidden = 0
     for archive in inputs:
@@ -21,8 +21,8 @@ def merged(inputs: list[Archive], rewriter: Rewriter) -> list[Entry]:
         for name, entry in {entry.name: entry for entry in entries}.items():
             if name.rpartition("/")[2] == "module-info.class" or _is_void(entry, archive):
                 continue
-            if name in earlier and resources.is_list(name):
-                kept[name] = earlier[name]._replace(data=earlier[name].read() + b"\n" + entry.read())
+            if name in earlier and (both := resources.joined(earlier[name], entry)):
+                kept[name] = both
             elif name in earlier or _unversioned(name) in earlier:
                 hidden += not name.endswith("/") and name != MANIFEST_NAME
             else:

@@ -3,16 +3,22 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 
 from jarlab.editing.exporting import manifests
 from jarlab.editing.exporting.entry import Entry
 from jarlab.errors import BadArchive
 from jarlab.formats.classfile.remap import Renamer
+from jarlab.formats.java_escapes import unicode_escape
+from jarlab.formats.properties import properties
 
 _ROOT = r"(?:BOOT-INF/classes/|WEB-INF/classes/|classes/)?(?:META-INF/versions/\d+/)?META-INF/"
 # Each is named after a class, and lists classes.
 _NAMED_LIST = re.compile(rf"({_ROOT}(?:services/|spring/(?=.*\.imports$)))([^/]+?)((?:\.imports)?)")
 _PROPERTIES = re.compile(rf"{_ROOT}(?:spring\.(?:factories|components|handlers)|spring/aot\.factories)")
+_FACTORIES = re.compile(rf"{_ROOT}(?:spring|spring/aot)\.factories")
+# Spring loads all of these into one `Properties`.
+_LOADED_TOGETHER = re.compile(rf"{_ROOT}spring\.(?:handlers|schemas)")
 _WEB_DESCRIPTOR = re.compile(r"WEB-INF/web\.xml|META-INF/web-fragment\.xml")
 
 _NAME = r"[^\s#=,:\\<>\ufeff]+"
@@ -25,9 +31,13 @@ def is_followed(name: str) -> bool:
     return any(kind.fullmatch(name) for kind in (_NAMED_LIST, _PROPERTIES, _WEB_DESCRIPTOR))
 
 
-def is_list(name: str) -> bool:
-    """Whether the runtime reads that entry from every jar, as a list."""
-    return _NAMED_LIST.fullmatch(name) is not None
+def joined(first: Entry, later: Entry) -> Entry | None:
+    """One entry that reads as the two do on a class path. None unless it is read from every jar."""
+    if _FACTORIES.fullmatch(first.name):
+        return first._replace(data=_joined_factories(first.read(), later.read()))
+    if _NAMED_LIST.fullmatch(first.name) or _LOADED_TOGETHER.fullmatch(first.name):
+        return first._replace(data=first.read() + b"\n" + later.read())
+    return None
 
 
 def follow(entry: Entry, renamer: Renamer) -> Entry:
@@ -50,3 +60,16 @@ def follow(entry: Entry, renamer: Renamer) -> Entry:
     pattern = _IN_ELEMENT if _WEB_DESCRIPTOR.fullmatch(entry.name) else _LISTED
     new = pattern.sub(lambda match: (match[1] or "") + (renamed(match[2]) if match[2] else ""), text)
     return entry if new == text else entry._replace(data=new.encode("utf-8", "surrogateescape"))
+
+
+def _joined_factories(*files: bytes) -> bytes:
+    """Spring adds up a key's lists from several files, but within one file the last counts."""
+    lists = defaultdict(list)
+    for data in files:
+        for key, names in {one.key: one.value for one in properties(data.decode("latin-1"))}.items():
+            lists[key] += [names] if names.strip() else []
+    return "".join(f"{_escaped(key)}={_escaped(','.join(names))}\n" for key, names in lists.items()).encode()
+
+
+def _escaped(text: str) -> str:
+    return re.sub(r"[^A-Za-z0-9_$.,-]", lambda match: unicode_escape(match[0]), text)

@@ -214,6 +214,56 @@ def test_a_directory_a_class_file_and_a_list(app, module_files, tmp_path):
         assert java("-jar", exported(jars, tmp_path)) == "Hello base"
 
 
+SPRING_LISTS = """import org.springframework.core.io.support.*;
+public class Lists {
+    public static void main(String[] jars) throws Exception {
+        for (String joined : jars) {
+            var urls = new java.util.ArrayList<java.net.URL>();
+            for (String jar : joined.split(",")) urls.add(java.nio.file.Path.of(jar).toUri().toURL());
+            var loader = new java.net.URLClassLoader(urls.toArray(new java.net.URL[0]), null);
+            System.out.println(SpringFactoriesLoader.loadFactoryNames(Runnable.class, loader) + " "
+                + PropertiesLoaderUtils.loadAllProperties("META-INF/spring.handlers", loader));
+        }
+    }
+}"""
+
+
+def test_spring_reads_of_merged_inputs_what_it_read_of_them_apart(tmp_path):
+    lists = {
+        "a.jar": (
+            b"java.lang.Runnable=a.Lost\njava.lang.Runnable=a.One,\\\r\n  a.Gr\\u00fcn",
+            b"a=a.Handler",
+        ),
+        "b.jar": (b"# b\njava.lang.Runnable : b.Two\n", b"b=b.Handler\n"),
+    }
+    jars = [
+        make_jar(
+            tmp_path / name, {"META-INF/spring.factories": factories, "META-INF/spring.handlers": handlers}
+        )
+        for name, (factories, handlers) in lists.items()
+    ]
+    with pytest.warns(UserWarning, match="2 inputs were merged"):
+        out = exported(jars, tmp_path, None)
+    (tmp_path / "Lists.java").write_text(SPRING_LISTS)
+    spring = [str(artifact(f"org.springframework:spring-{name}:6.1.14")) for name in ("core", "jcl")]
+    arguments = "-cp", os.pathsep.join(spring), "Lists.java", "a.jar,b.jar", out.name
+    apart, together = java(*arguments, cwd=tmp_path).splitlines()
+
+    assert "a.One" in apart and "b.Two" in apart and "b.Handler" in apart
+    assert together == apart
+
+
+def test_a_merged_jar_is_multi_release_whatever_its_manifest_starts_with(app, tmp_path):
+    entries = app | {MANIFEST: b"Main-Class: app.\r\n Main\r\n\r\n"}
+    first = make_jar(tmp_path / "a.jar", entries)
+    versioned = {MANIFEST: manifest(Multi_Release="true"), "META-INF/versions/11/notes.txt": b""}
+    with pytest.warns(UserWarning, match="2 inputs were merged"):
+        out = exported([first, make_jar(tmp_path / "b.jar", versioned)], tmp_path, None)
+
+    assert b"\r\nMulti-Release: true\r\n" in contents(out)[MANIFEST]
+    assert java("-jar", out) == java("-jar", first)
+
+
 def test_what_cannot_be_read_is_copied_and_reported(app, tmp_path):
     with pytest.warns(UserWarning, match="unreadable: app/Decoy.class"):
         out = exported(
