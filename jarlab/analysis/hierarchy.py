@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from functools import cached_property
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, TypeVar
 
 from jarlab.formats.access import INTERFACE
 from jarlab.index.declaration import Declaration
@@ -15,6 +15,7 @@ from jarlab.index.snapshot import Snapshot
 if TYPE_CHECKING:
     import networkx as nx
 
+T = TypeVar("T")
 Link = tuple[str, Literal["extends", "implements"]]
 
 
@@ -123,12 +124,17 @@ def _links(is_interface: bool, superclass: str | None, interfaces: Iterable[str]
     return links
 
 
-def _reach(starts: Iterable[str], step: Callable[[str], list[Link]]) -> list[str]:
+def breadth_first(starts: Iterable[T], step: Callable[[T], Iterable[T]]) -> list[T]:
+    """The starts and all that steps lead to from them, each once, nearest first."""
     found = list(starts)
     seen = set(found)
-    for name in found:
-        for other, _ in step(name):
+    for current in found:
+        for other in step(current):
             if other not in seen:
                 seen.add(other)
                 found.append(other)
     return found
+
+
+def _reach(starts: Iterable[str], links: Callable[[str], list[Link]]) -> list[str]:
+    return breadth_first(starts, lambda name: [other for other, _ in links(name)])

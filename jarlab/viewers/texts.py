@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Literal
+from typing import Literal, get_args
 
 from pygments.lexers import get_lexer_for_filename
 from pygments.util import ClassNotFound
 
 from jarlab.code import Code
+from jarlab.errors import InvalidParams
 from jarlab.index.snapshot import Snapshot
 from jarlab.sources.decompiler import decompile
 from jarlab.sources.listing import disassemble
@@ -26,6 +27,13 @@ Form = Literal["source", "attached", "outline", "bytecode"]
 _KEPT = 48
 _DUMPED_BYTES = 64 << 10
 _PRINTABLE = bytes(byte if 32 <= byte < 127 else ord(".") for byte in range(256))
+
+
+def checked_form(form: Form) -> Form:
+    """The browser may send any text."""
+    if form not in get_args(Form):
+        raise InvalidParams(f"There is no form {form!r}.", f"Use {', '.join(get_args(Form))}.")
+    return form
 
 
 def class_document(snapshot: Snapshot, class_name: str, form: Form) -> Document:

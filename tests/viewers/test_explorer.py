@@ -213,6 +213,11 @@ def test_changes_are_side_by_side(ws, front):
     assert [text_of(tokens).strip() for _, tokens in changed] == ["int net() {", "int base() {"]
 
 
+@pytest.mark.parametrize("pane", ["code", "diff"])
+def test_an_unknown_form_is_refused(front, pane):
+    assert "There is no form 'pdf'" in str(front.ask(pane, "switch", form="pdf")["error"])
+
+
 def test_show_brings_a_query_and_a_note_that_follow_edits(ws, front):
     assert show(ws, Showing(sql="select owner from strings order by 1", note="Look", author="agent")) == 1
     assert (front["frame"]["tab"], front["frame"]["note"]["text"]) == ("table", "Look")

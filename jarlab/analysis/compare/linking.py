@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 
+from jarlab.analysis.hierarchy import breadth_first
 from jarlab.formats.access import PRIVATE, PUBLIC, STATIC
 from jarlab.index.declaration import Declaration, Signature
 
@@ -35,13 +36,7 @@ class Linker:
     def lineage(self, name: str) -> dict[str, None]:
         """The class and all its supertypes, missing ones too, as an ordered set."""
         if name not in self._lineages:
-            found, waiting = {name: None}, [name]
-            for one in waiting:
-                for parent in self._parents(one) or ():
-                    if parent not in found:
-                        found[parent] = None
-                        waiting.append(parent)
-            self._lineages[name] = found
+            self._lineages[name] = dict.fromkeys(breadth_first([name], lambda one: self._parents(one) or ()))
         return self._lineages[name]
 
     def missing(self, name: str) -> str | None:

@@ -9,6 +9,7 @@ from functools import cached_property
 
 from jarlab.analysis.reach.remembering import remembered
 from jarlab.errors import BadArchive, LimitExceeded
+from jarlab.formats.properties import properties
 from jarlab.formats.text import decode
 from jarlab.index.archive import Location
 from jarlab.index.snapshot import Snapshot
@@ -54,9 +55,8 @@ class Resources:
         """Spring's lists of classes, by the interface or annotation that asks for them."""
         found: dict[str, list[str]] = defaultdict(list)
         for text in self._texts("META-INF/spring.factories"):
-            for line in re.sub(r"\\(?:\r\n|\r|\n)", "", text).splitlines():
-                key, _, value = line.partition("=")
-                found[current_name(self._snapshot, key.strip())] += self._listed(value)
+            for key, value, _ in properties(text):
+                found[current_name(self._snapshot, key)] += self._listed(value)
         for path in self.files:
             if match := re.fullmatch(r"META-INF/spring/([^/]+)\.imports", path):
                 found[match[1]] += self.classes(path)
@@ -65,7 +65,7 @@ class Resources:
     @remembered
     def classes(self, path: str) -> list[str]:
         """Those that the files at a path name."""
-        return self._listed("\n".join(self._texts(path)))
+        return self._listed("\n".join(_COMMENT.sub("", text) for text in self._texts(path)))
 
     def _listed(self, text: str) -> list[str]:
         names = (
@@ -76,9 +76,8 @@ class Resources:
         return [name for name in spellings if name in self._snapshot.facts.class_rows]
 
     def _texts(self, path: str) -> list[str]:
-        """Without comments."""
         found = []
         for location in self.files.get(path, ()):
             with suppress(BadArchive, LimitExceeded):
-                found.append(_COMMENT.sub("", decode(location.read())) if location.size <= _LARGEST else "")
+                found.append(decode(location.read()) if location.size <= _LARGEST else "")
         return found

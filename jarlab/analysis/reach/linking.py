@@ -12,7 +12,7 @@ from itertools import chain
 import numpy as np
 
 from jarlab.analysis.dispatch import OBJECT
-from jarlab.analysis.hierarchy import hierarchy
+from jarlab.analysis.hierarchy import breadth_first, hierarchy
 from jarlab.analysis.reach.arrays import (
     Flags,
     Numbers,
@@ -248,12 +248,7 @@ class Linker:
 
 
 def _lineage(start: int, parents: list[list[int]]) -> list[int]:
-    found, seen = [start], {start}
-    for current in found:
-        for parent in parents[current]:
-            if parent not in seen:
-                seen.add(parent)
-                found.append(parent)
+    found = breadth_first([start], parents.__getitem__)
     if len(found) > _SELDOM_AS_MANY_SUPERTYPES:
         check_cancelled()
     return found

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple, get_args
+from typing import TYPE_CHECKING, NamedTuple
 
 from jarlab.code import Span
 from jarlab.errors import InvalidParams, JarlabError
@@ -15,7 +15,7 @@ from jarlab.viewers import stills
 from jarlab.viewers.document import Document
 from jarlab.viewers.naming import pin, shortened, unpin
 from jarlab.viewers.pane import Drawing, Pane, action
-from jarlab.viewers.texts import Form, class_document, entry_document
+from jarlab.viewers.texts import Form, checked_form, class_document, entry_document
 from jarlab.workspace.showing import Showing
 
 if TYPE_CHECKING:
@@ -56,9 +56,7 @@ class CodePane(Pane):
 
     @action
     def switch(self, form: Form) -> None:
-        if form not in get_args(Form):
-            raise InvalidParams(f"There is no form {form!r}.", f"Use {', '.join(get_args(Form))}.")
-        self._form = form
+        self._form = checked_form(form)
         self._move(self._place and self._place._replace(line=None))
 
     @action

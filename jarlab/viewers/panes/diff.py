@@ -14,7 +14,7 @@ from jarlab.viewers import stills
 from jarlab.viewers.document import Document
 from jarlab.viewers.naming import pin, shortened
 from jarlab.viewers.pane import Drawing, Pane, action
-from jarlab.viewers.texts import Form, class_document
+from jarlab.viewers.texts import Form, checked_form, class_document
 
 if TYPE_CHECKING:
     from jarlab.workspace import Workspace
@@ -54,7 +54,7 @@ class DiffPane(Pane):
 
     @action
     def switch(self, form: Form) -> None:
-        self._form, self._jump = form, self._jump + 1
+        self._form, self._jump = checked_form(form), self._jump + 1
 
     @action
     def unfold(self, unfolded: bool) -> None:

@@ -64,6 +64,16 @@ def test_only_the_dead_are_unreachable(web):
     assert edges(web, "autoconfiguration") == {("App.<init>", "Listed.<init>")}
 
 
+def test_spring_factories_are_read_as_properties(war, tmp_path):
+    entries = {name: data for name, data in war.items() if not name.endswith(".imports")}
+    key = "org.springframework.boot.autoconfigure.EnableAutoConfiguration"
+    entries["WEB-INF/classes/META-INF/spring.factories"] = (
+        f"# x\n{key} : \\\r\n  elsewhere.Extras\\u0024Listed"
+    )
+    with jarlab.open(make_jar(tmp_path / "a.war", entries)) as ws:
+        assert edges(ws, "autoconfiguration") == {("App.<init>", "Listed.<init>")}
+
+
 def test_injection_by_type_and_qualifier(web):
     assert edges(web, "injection") == {
         ("ByQualifier.<init>", "Card.<init>"),
