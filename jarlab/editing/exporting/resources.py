@@ -64,7 +64,7 @@ def follow(entry: Entry, renamer: Renamer) -> Entry:
 
 def _joined_factories(*files: bytes) -> bytes:
     """Spring adds up a key's lists from several files, but within one file the last counts."""
-    lists = defaultdict(list)
+    lists: dict[str, list[str]] = defaultdict(list)
     for data in files:
         for key, names in {one.key: one.value for one in properties(data.decode("latin-1"))}.items():
             lists[key] += [names] if names.strip() else []
