@@ -16,6 +16,7 @@ from jarlab.sources.decompiler.base import Decompiled, Decompiler
 from jarlab.sources.decompiler.choice import choose
 from jarlab.sources.decompiler.layout import with_comments, with_static_blocks
 from jarlab.sources.decompiler.mending import mended
+from jarlab.sources.decompiler.namesakes import with_namesakes
 from jarlab.sources.export_folder import BANNER, Folder, Unit
 from jarlab.sources.filenames import FileNames
 from jarlab.sources.listing import disassemble
@@ -150,7 +151,7 @@ class _Exporter:
 
     def _write_text(self, root: str, text: Decompiled, earlier: JarlabError | None) -> None:
         code = with_comments(with_static_blocks(text.code), self._comments) if self._comments else text.code
-        notices = comment("\n".join([*([earlier.message] if earlier else []), *code.notices]))
+        notices = comment("\n".join([*([earlier.message] if earlier else []), *with_namesakes(code).notices]))
         self._write(root, f"{BANNER}, decompiled by {code.origin}.\n{notices}", code)
         self._left_out.update(text.left_out)
         reason = "No decompiler could read all of this; its bytecode stands in a comment."

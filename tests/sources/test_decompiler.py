@@ -332,3 +332,16 @@ def test_old_anonymous_classes_within_nested_ones_belong_to_the_nest():
         assert ws.source("DoubleOrderedMap$2", engine="vineflower") == code
 
     assert code.count("Object doGetNext() {") == 6 and not re.search(r"new \d", code)
+
+
+@both_engines
+def test_members_that_are_printed_alike_get_a_notice_until_they_are_renamed(tmp_path, engine):
+    source = "class Odd { int aa; long bb; void copy() { bb = aa; } void copy(int other) {} }"
+    compiled = files_of(javac({"Odd.java": source}, tmp_path / "classes"))["Odd.class"]
+    ws = opened(tmp_path, compiled.replace(b"\0\2bb", b"\0\2aa"))
+    for shown in ("Odd", "Odd.copy()V"):
+        (notice,) = ws.source(shown, engine=engine).notices
+        assert f"Odd.aa:I and {'its namesakes' if engine == 'cfr' else 'Odd.aa:J'}" in notice
+    assert not ws.source("Odd.copy(I)V", engine=engine).notices
+    ws.rename("Odd.aa:J", "wide")
+    assert not ws.source("Odd", engine=engine).notices

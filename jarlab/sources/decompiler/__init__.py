@@ -13,6 +13,7 @@ from jarlab.sources.decompiler.base import Decompiled, DecompileTimeout
 from jarlab.sources.decompiler.choice import Choice, choose
 from jarlab.sources.decompiler.layout import Layout, with_comments, with_static_blocks
 from jarlab.sources.decompiler.mending import mended, second_opinion
+from jarlab.sources.decompiler.namesakes import with_namesakes
 from jarlab.sources.listing import disassemble
 from jarlab.sources.splicing import excerpt, with_notices
 from jarlab.symbols import Symbol
@@ -45,7 +46,9 @@ def decompile(
         return with_notices(disassemble(snapshot, symbol, comments), notice)
     code = with_notices(with_comments(with_static_blocks(text.code), comments or {}), *choice.notices)
     if symbol.kind != "class":
-        return _member(code, symbol) or _made_up_member(snapshot, symbol, choice, comments)
+        member = _member(code, symbol)
+        return with_namesakes(member, code) if member else _made_up_member(snapshot, symbol, choice, comments)
+    code = with_namesakes(code)
     if text.left_out:
         return with_notices(code, f"Nested but not shown; ask for each by name: {', '.join(text.left_out)}.")
     return code
