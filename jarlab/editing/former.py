@@ -27,6 +27,10 @@ class FormerNames:
         current = set(map(self._names.class_name, originals.values()))
         return {name: self._names.class_name(one) for name, one in originals.items() if name not in current}
 
+    def classes_once_called(self, name: str) -> dict[str, str]:
+        """From each class to the name that it gave up, if `name` is that in full or without its package."""
+        return {now: old for old, now in self.classes.items() if name in (old, old.rpartition(".")[2])}
+
     def spellings(self, member: Symbol) -> Iterator[Symbol]:
         original = self._names.original(member)
         given = (step.members[original] for step in self._steps if step.members.get(original))

@@ -12,12 +12,14 @@ from jarlab.ops import Count, Data, Effect, Rows, Source, operation, subjects
 from jarlab.ops.parameters import Library
 from jarlab.paging import plain
 from jarlab.symbols import package_of
+from jarlab.wording import listed
 
 if TYPE_CHECKING:
     from jarlab.corpora.corpus import Corpus
     from jarlab.workspace import Workspace
 
 _MOST_PACKAGES = 10
+_MOST_RENAMED = 8
 
 _survey: ContextVar[list[Data] | None] = ContextVar("survey", default=None)
 
@@ -96,14 +98,19 @@ def list_classes(workspace: Workspace, filter: str | None = None, limit: Count =
     """
     from fnmatch import fnmatchcase
 
-    names = sorted_names(workspace)
+    from jarlab.editing.snapshot import edited
+
+    names, former = sorted_names(workspace), {}
     if filter:
+        former = edited(workspace.snapshot).former.classes_once_called(filter.replace("/", "."))
         wanted = filter.replace("/", ".").lower()
         if "*" in wanted:
             names = [name for name in names if fnmatchcase(name.lower(), wanted)]
         else:
-            names = [name for name in names if wanted in name.lower()]
-    return Rows({"classes": names}, {"totalMatched": len(names)}, limit)
+            names = [name for name in names if wanted in name.lower() or name in former]
+    renamed = listed((f"{old} is now {now}" for now, old in former.items()), _MOST_RENAMED)
+    facts: Data = {"totalMatched": len(names)}
+    return Rows({"classes": names}, facts | ({"notices": [f"{renamed}."]} if former else {}), limit)
 
 
 @operation(group="workspace", title="Describe a class", effect=Effect.READS)

@@ -1,4 +1,5 @@
 import random
+import re
 from contextlib import suppress
 
 import pytest
@@ -192,6 +193,16 @@ def test_search_finds_a_symbol_by_the_names_it_had(ws):
     assert renamed("Words", type="string") == renamed("Lapp/Word;") == {}
     ws.undo(2)
     assert renamed("Words") == {}
+
+
+def test_the_lists_of_classes_find_one_by_the_whole_name_it_had(ws):
+    ws.rename("Words", "Text")
+    for old in ("Words", "app.Words", "app/Words"):
+        listed = jarlab.call("list_classes", workspaceId=ws.id, filter=old)
+        assert (listed["classes"], listed["notices"]) == (["app.Text"], ["app.Words is now app.Text."])
+        assert re.search(r"(?m)^app.Text .*was app.Words", jarlab.call("jar_find_class", name=old))
+    # A pattern is how one lists what is still to be named.
+    assert jarlab.call("list_classes", workspaceId=ws.id, filter="app.Word*")["classes"] == []
 
 
 def test_a_missing_supertype_is_said_and_a_library_is_respected(traps, tmp_path):

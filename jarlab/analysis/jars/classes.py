@@ -7,6 +7,7 @@ from collections.abc import Callable
 
 from jarlab.analysis.jars.wording import prefix
 from jarlab.analysis.patterns import compile_query, path_matcher
+from jarlab.editing.snapshot import edited
 from jarlab.errors import InvalidParams, nearest
 from jarlab.formats.mutf8 import shown
 from jarlab.index.snapshot import Snapshot
@@ -23,7 +24,8 @@ def find_classes(snapshot: Snapshot, name: str, limit: int) -> Items:
         raise InvalidParams("The name is empty.", "Give part of a class's name, or * for all.")
     wanted = class_spellings(shown(name.strip(" ")))[-1]
     rank, names = _ranker(wanted), snapshot.class_names()
-    ranked = ((rank(each), each, row) for row, each in enumerate(names))
+    former = edited(snapshot).former.classes_once_called(wanted)
+    ranked = ((0 if each in former else rank(each), each, row) for row, each in enumerate(names))
     hits = sorted((place, _depth(each), each, row) for place, each, row in ranked if place is not None)
     header = f"{snapshot.name}: {counted(len(hits), 'class', 'classes')} matching {name}"
     if not hits and (near := nearest(simple_name(wanted), filter(_is_named, names), key=simple_name)):
@@ -36,7 +38,8 @@ def find_classes(snapshot: Snapshot, name: str, limit: int) -> Items:
     for *_, each, row in hits:
         words = [word for word in access[row].split() if kinds[row] == "class" or word.startswith("p")]
         place = places.get(labels[row], labels[row])
-        lines.append(visible(f"{each}  ({' '.join([*words, kinds[row]])}{place and f', in {place}'})"))
+        more = (place and f", in {place}") + (f", was {former[each]}" if each in former else "")
+        lines.append(visible(f"{each}  ({' '.join([*words, kinds[row]])}{more})"))
     return Items(lines, visible(header), limit)
 
 
