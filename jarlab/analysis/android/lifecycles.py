@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from jarlab.analysis.android.manifest import Component, Manifest
+from jarlab.analysis.frameworks.annotated import annotation_index
 from jarlab.analysis.hierarchy import hierarchy
 from jarlab.analysis.reach.rules import Call, Effect, EntryPoint, Rules
 from jarlab.analysis.reflection.mirrors import Mirrors, class_of
@@ -41,6 +42,7 @@ _NAMING_A_COMPONENT = {
     "android.content.ComponentName": ("<init>", "createRelative"),
 }
 _CLASS, _STRING = "Ljava/lang/Class;", "Ljava/lang/String;"
+_JUNIT = [f"org.junit.{name}" for name in ("Test", "Before", "After", "BeforeClass", "AfterClass")]
 _JAVASCRIPT = "Landroid/webkit/JavascriptInterface;"
 
 
@@ -76,9 +78,14 @@ def life_cycle(snapshot: Snapshot, class_name: str, kind: str) -> list[Symbol]:
 
 class LifeCycles(Rules):
     def entry_points(self) -> Iterator[EntryPoint]:
-        for name, kind, reason in self._declared():
+        declared = list(self._declared())
+        for name, kind, reason in declared:
             for method in life_cycle(self.snapshot, name, kind):
                 yield EntryPoint(method, kind, reason, receiver=name)
+        if any(kind == "instrumentation" for _, kind, _ in declared):
+            for method in annotation_index(self.snapshot).bearing(_JUNIT):
+                if method.kind == "method":
+                    yield EntryPoint(method, "instrumentation", "A test that the instrumentation runs.")
 
     def triggers(self) -> Iterable[Symbol]:
         return self._sites

@@ -11,8 +11,10 @@ from jarlab.analysis.dispatch import Dispatch
 from jarlab.analysis.reach.application import application
 from jarlab.analysis.reach.members import declared_methods
 from jarlab.analysis.reach.rules import Call, Effect, EntryPoint, Rules, rule_sets
+from jarlab.editing.snapshot import edited
 from jarlab.formats.access import PRIVATE, PUBLIC, STATIC
 from jarlab.index import columns
+from jarlab.index.packages import apps
 from jarlab.index.snapshot import Snapshot
 from jarlab.sources.dex_classes import current_name
 from jarlab.symbols import Symbol
@@ -64,9 +66,10 @@ class PlainJava(Rules):
                 named.add(main)
                 attribute = "Start-Class" if "Start-Class" in archive.manifest else "Main-Class"
                 yield EntryPoint(main, "main", f"{attribute} in the manifest", receiver=started)
-        if not snapshot.is_android or not any(
-            archive.packaging in ("apk", "aab") for archive in snapshot.archives
-        ):
+        if snapshot.is_android and any(archive.packaging in ("apk", "aab") for archive in snapshot.archives):
+            reason = "A main method, which app_process can run"
+            yield from (EntryPoint(one, "main", reason) for one in self._mains() if self._is_the_makers(one))
+        else:
             yield from (EntryPoint(one, "main", "A main method") for one in self._mains() if one not in named)
         for archive in snapshot.archives:
             for attribute, name in _AGENTS.items() if archive in app.archives else ():
@@ -85,6 +88,12 @@ class PlainJava(Rules):
 
     def effects(self, method: Symbol) -> Iterable[Effect]:
         return [Call(_THREAD_START._replace(name="run"), "thread", virtual=True)]
+
+    def _is_the_makers(self, method: Symbol) -> bool:
+        """An app keeps no record of what is a library's, so the start of its package name decides."""
+        original = edited(self.snapshot).original(Symbol(method.owner)).owner
+        packages = (app.base.stated("package") for app in apps(self.snapshot))
+        return any(original.startswith(".".join(one.split(".")[:2]) + ".") for one in packages)
 
     def _mains(self) -> Iterator[Symbol]:
         facts, app = self.snapshot.facts, application(self.snapshot)

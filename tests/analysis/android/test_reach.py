@@ -133,3 +133,20 @@ def test_a_real_apps_receivers_are_entry_points():
         one.startswith("io.appium.settings.receivers.ClipboardReceiver.onReceive(") for one in entries.method
     )
     assert {"activity", "service", "receiver"} <= set(entries.kind)
+
+
+def test_the_makers_main_methods_and_an_instrumentations_tests_are_entry_points(tmp_path):
+    main, plain = {"static main([Ljava/lang/String;)V": ""}, "Ljava/lang/Object;"
+    test = ".annotation runtime Lorg/junit/Test;\n.end annotation"
+    code = assemble(
+        [
+            smali("Tool", plain, main),
+            smali("Version", plain, main).replace("com/acme", "com/library"),
+            smali("Checks", plain, {"starts()V": test, "helps()V": ""}),
+        ]
+    )
+    runner = '<instrumentation android:name="org.run.Runner" android:targetPackage="com.acme"/>'
+    for outside, tests in (("", set()), (runner, {"Checks.starts"})):
+        built = entries_of(link(tmp_path, manifest(outside=outside)))
+        ws = jarlab.open(make_jar(tmp_path / f"{len(tests)}.apk", built | {"classes.dex": code}))
+        assert short(ws.entry_points.method) == {"Tool.main", *tests}
