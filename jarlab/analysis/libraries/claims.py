@@ -13,6 +13,7 @@ from jarlab.analysis.libraries.likeness import Likeness
 from jarlab.analysis.libraries.store import Entry, Store
 
 _NEARLY = 0.85
+_A_GOOD_PART = 0.1
 LEAST_EVIDENCE = 12.0
 """About half a dozen rare strings, or two methods of some length."""
 
@@ -28,6 +29,7 @@ def claims(store: Store, likenesses: list[Likeness], class_count: int) -> list[L
     while rivals := [one for one in rivals if _evidence(one, is_free) >= LEAST_EVIDENCE]:
         # Of a library and a jar that holds it among much else, the first is meant.
         winner = max(rivals, key=lambda one: (_evidence(one, is_free), -one.releases[-1].size))
+        winner = _best_covered(store, winner, rivals, is_free)
         winners.append(winner.of(is_free[winner.classes]))
         is_free[winner.classes] = False
         claimants[winner.classes] += 1
@@ -52,13 +54,34 @@ def own_classes(store: Store, claim: Likeness) -> NDArray[np.bool_]:
     def kinship(name: str) -> int:
         return len(words.intersection(name.split(".")[:-1]))
 
-    usual = statistics.median_low(list(map(kinship, store.class_names(newest))) or [0])
-    names = twin_names(store, claim)
-    return np.array([kinship(name) >= usual or name.startswith(f"{newest.group}.") for name in names])
+    every, names, home = store.class_names(newest), twin_names(store, claim), f"{newest.group}."
+    usual = statistics.median_low(list(map(kinship, every)) or [0])
+    # junit-platform-console-standalone carries JUnit 4, whose packages are as much its kin as its own are.
+    has_home = "." in newest.group and sum(one.startswith(home) for one in every) > len(every) * _A_GOOD_PART
+    if has_home and not any(name.startswith(home) for name in names):
+        return np.zeros(len(names), np.bool_)
+    return np.array([kinship(name) >= usual or name.startswith(home) for name in names])
 
 
 def _evidence(likeness: Likeness, counted: NDArray[np.bool_]) -> float:
     return round(float(likeness.shared[counted[likeness.classes]].sum()), 3)
+
+
+def _best_covered(
+    store: Store, winner: Likeness, rivals: list[Likeness], is_free: NDArray[np.bool_]
+) -> Likeness:
+    """A fat jar explains a little more than any one of its parts, with most of itself left unexplained."""
+
+    def coverage(one: Likeness) -> float:
+        return len(one.classes) / max(len(store.class_names(one.releases[-1])), 1)
+
+    def is_most_of_it(one: Likeness) -> bool:
+        if one is winner or 2 * _evidence(one, is_free) <= _evidence(winner, is_free):
+            return False
+        same = set(twin_names(store, one)).intersection(twin_names(store, winner))
+        return len(same) >= len(one.classes) * _NEARLY and coverage(one) >= 2 * coverage(winner)
+
+    return max(filter(is_most_of_it, rivals), key=coverage, default=winner)
 
 
 def _without_copies(store: Store, rivals: list[Likeness]) -> list[Likeness]:

@@ -37,6 +37,14 @@ def test_what_a_library_carries_of_another_project_is_no_sign_of_it(tmp_path):
     assert found(make_jar(tmp_path / "app.jar", carried), artifact(junit)).empty
 
 
+def test_a_fat_jar_is_not_named_for_one_of_its_parts(tmp_path):
+    junit, hamcrest = "junit:junit:4.13.2", "org.hamcrest:hamcrest-core:1.3"
+    fat = artifact("org.junit.platform:junit-platform-console-standalone:1.11.4")
+    app = make_jar(tmp_path / "app.jar", classes_of(junit) | classes_of(hamcrest))
+    assert set(found(app, [fat, artifact(junit), artifact(hamcrest)]).artifact) == {"junit", "hamcrest-core"}
+    assert found(app, fat).empty
+
+
 def test_a_changed_copy_inside_a_library_that_states_its_coordinates():
     table = found(artifact("org.springframework:spring-core:6.1.14"), artifact("org.ow2.asm:asm:9.7"))
     assert dict(zip(table.artifact, table.package, strict=True)) == {
