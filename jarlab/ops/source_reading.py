@@ -105,7 +105,7 @@ def compare_method_source(
     overload_index: Index | None = None,
     offset: Index = 0,
 ) -> Data:
-    """Give a unified diff of one method between two source indexes."""
+    """Give a unified diff of a method between two source indexes, with every overload that fits."""
     from jarlab.sources.search.comparing import compare_method
     from jarlab.sources.search.reading import Overload
     from jarlab.sources.search.store import Store

@@ -113,6 +113,27 @@ def test_an_overload_is_compared_with_itself_wherever_it_has_moved(tmp_path):
     assert "of 1.0" in added_later.message and "Only 2.0 has it" in added_later.suggestion
 
 
+def test_without_a_choice_every_overload_is_compared(tmp_path):
+    assert sources.compare_method_source("1.0", "1.0", "Client", "send") == ""
+    edits = ("send(String text) {", "send(Object text) {"), ("println(text + retries)", "print(retries)")
+    sources.index_sources("2.0", edited_acme(tmp_path / "new", *edits))
+    diff = sources.compare_method_source("1.0", "2.0", "Client", "send")
+    assert diff.count("+++ ") == 1 and diff.count("@@ -") == 3
+    assert (
+        "\n-    public void send(String text) {" in diff and "\n+    public void send(Object text) {" in diff
+    )
+    assert "\n+        System.out.print(retries);" in diff
+
+
+def test_a_search_for_a_symbol_shows_its_head_and_says_where_it_ends(tmp_path):
+    body = "    int go() {\n" + "        go();\n" * 19 + "    }"
+    (tmp_path / "Long.java").write_text(f"class Long {{\n{body}\n}}")
+    sources.index_sources("long", tmp_path)
+    [hit] = sources.search_symbol("go", "long").itertuples()
+    assert (hit.start_line, hit.end_line, hit.truncated) == (2, 22, True)
+    assert hit.text.splitlines() == body.splitlines()[:3]
+
+
 def test_an_overload_that_is_gone_is_not_compared_with_its_sibling(tmp_path):
     sources.index_sources("2.0", edited_acme(tmp_path / "a", ("send(String text) {", "post(String text) {")))
     error = refusal(sources.compare_method_source, "1.0", "2.0", "Client", "send", overload_index=0)

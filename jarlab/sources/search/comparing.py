@@ -8,7 +8,14 @@ from typing import NamedTuple
 from jarlab.errors import Ambiguous, ClassNotFound, MemberNotFound
 from jarlab.formats.diffs import line_diff
 from jarlab.sources.search.generation import Generation
-from jarlab.sources.search.reading import Excerpt, Overload, find_method, read_method
+from jarlab.sources.search.reading import (
+    Excerpt,
+    Overload,
+    find_method,
+    find_methods,
+    read_lines,
+    read_method,
+)
 
 
 class Comparison(NamedTuple):
@@ -23,6 +30,8 @@ def compare_method(
 ) -> Comparison:
     try:
         before = find_method(old, owner, method, overload)
+    except Ambiguous:
+        return _of_overloads(old, new, owner, method, overload)
     except (ClassNotFound, MemberNotFound) as error:
         if _has(new, owner, method, overload):
             advice = f"Only {new.label} has it, so there is nothing to compare. get_method_source reads it."
@@ -40,9 +49,33 @@ def compare_method(
                 "search_symbol lists the overloads that it has.",
             ) from None
     first, second = read_method(old, before), read_method(new, after)
-    before_name, after_name = (f"{one.about['version']}/{one.about['path']}" for one in (first, second))
-    diff = line_diff(first.lines, second.lines, before_name, after_name, (first.first, second.first))
-    return Comparison(first, second, diff)
+    return Comparison(first, second, _diff(first, second))
+
+
+def _of_overloads(
+    old: Generation, new: Generation, owner: str, method: str, overload: Overload
+) -> Comparison:
+    """Each is paired by its parameters. One that a side lacks stands against no lines, after its last."""
+    olds, news = (
+        {one.parameters: read_method(side, one) for one in find_methods(side, owner, method, overload)}
+        for side in (old, new)
+    )
+    first, second = _around(old, [*olds.values()]), _around(new, [*news.values()])
+    no_old, no_new = (Excerpt(one.about, one.first + len(one.lines), ()) for one in (first, second))
+    diffs = [_diff(olds.get(key, no_old), news.get(key, no_new)) for key in olds | news]
+    header = next(filter(None, diffs), [])[:2]
+    return Comparison(first, second, header + [line for diff in diffs for line in diff[2:]])
+
+
+def _around(generation: Generation, overloads: list[Excerpt]) -> Excerpt:
+    about = {key: value for key, value in overloads[0].about.items() if key != "signature"}
+    first, last = overloads[0].first, overloads[-1].first + len(overloads[-1].lines) - 1
+    return read_lines(generation, about["path"], None, first, last)._replace(about=about)
+
+
+def _diff(old: Excerpt, new: Excerpt) -> list[str]:
+    old_name, new_name = (f"{one.about['version']}/{one.about['path']}" for one in (old, new))
+    return line_diff(old.lines, new.lines, old_name, new_name, (old.first, new.first))
 
 
 def _has(generation: Generation, owner: str, method: str, overload: Overload) -> bool:

@@ -9,6 +9,8 @@ from jarlab.sources.search.generation import Declared, Generation
 from jarlab.sources.search.lines import Line
 
 _LONGEST_TEXT = 4000
+# A short body spares the reader a call. A long one crowds out the other hits.
+_SHORT_BODY, _HEAD = 10, 2
 
 Hit = dict[str, Any]
 
@@ -19,9 +21,13 @@ class Found(NamedTuple):
     notices: Sequence[str] = ()
 
 
-def declaration_hit(generation: Generation, symbol: Declared, chunk: int | None, context: int) -> Hit:
+def declaration_hit(
+    generation: Generation, symbol: Declared, chunk: int | None, context: int, *, brief: bool = False
+) -> Hit:
     """One chunk. Without `chunk` it is the whole declaration, of which the text shows the head."""
     first, last = generation.chunk_lines(symbol.chunk if chunk is None else chunk)
+    if brief and last > symbol.line + _SHORT_BODY:
+        last = symbol.line + _HEAD
     hit = _hit(generation, Line(symbol.file, first, symbol), last, context)
     if chunk is None and symbol.end_line > last:
         hit |= {"end_line": symbol.end_line, "truncated": True}

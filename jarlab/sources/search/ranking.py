@@ -66,7 +66,8 @@ def by_name(generations: Sequence[Generation], query: str, filters: Filters) -> 
         ]
     chosen = ((generations[number], symbol) for *_, number, symbol in sorted(ranked))
     return Found(
-        declaration_hit(one, one.symbols[symbol], None, filters.context_lines) for one, symbol in chosen
+        declaration_hit(one, one.symbols[symbol], None, filters.context_lines, brief=True)
+        for one, symbol in chosen
     )
 
 

@@ -89,6 +89,18 @@ def read_method(generation: Generation, method: Declared) -> Excerpt:
 
 
 def find_method(generation: Generation, owner: str, method: str, overload: Overload) -> Declared:
+    found = find_methods(generation, owner, method, overload)
+    if len(found) > 1:
+        name, place = method.partition("(")[0], f"{found[0].owner} of {generation.label}"
+        raise Ambiguous(
+            f"{len(found)} overloads of {name} in {place} fit: {_listed(found)}.",
+            "Give signature, parameterTypes, parameterCount, or the number as overloadIndex.",
+        )
+    return found[0]
+
+
+def find_methods(generation: Generation, owner: str, method: str, overload: Overload) -> list[Declared]:
+    """At least one, in the order of the source."""
     declaring = find_class(generation, owner)
     name, parenthesis, _ = method.partition("(")
     members = [one for one in generation.symbols_in(declaring.file) if one.owner == declaring.owner]
@@ -114,13 +126,8 @@ def find_method(generation: Generation, owner: str, method: str, overload: Overl
             raise MemberNotFound(
                 f"{name} in {place} has no overload {overload.number}.", f"There are: {_listed(found)}."
             )
-        return found[overload.number]
-    if len(found) > 1:
-        raise Ambiguous(
-            f"{len(found)} overloads of {name} in {place} fit: {_listed(found)}.",
-            "Give signature, parameterTypes, parameterCount, or the number as overloadIndex.",
-        )
-    return found[0]
+        return [found[overload.number]]
+    return found
 
 
 def _declared_elsewhere(generation: Generation, name: str, members: list[Declared]) -> str | None:
