@@ -27,6 +27,7 @@ from jarlab.ops.registry import operations
 from jarlab.ops.resources import RESOURCES
 from jarlab.server import jupyter, prompts
 from jarlab.sources.export import Export, Failure
+from tests.support.handmade import Handmade, u2
 from tests.support.programs import make_jar
 from tests.support.zoo import saying
 
@@ -115,7 +116,15 @@ def _frames(ws, folder):
 def _results(ws, folder):
     """The keys in the answers of the data tools that need no JVM, kernel or app."""
     method, index = {"className": "a.A", "methodName": "main"}, {"version": "1", "query": "run"}
+    builds = {name: Handmade(name) for name in ("Lib", "Client")}
+    target = builds["Client"].member(10, "Lib", "gone", "()V")
+    builds["Client"].method("run", "()V", builds["Client"].code(b"\xb8" + u2(target) + b"\xb1"), flags=9)
+    jars = {"new": make_jar(folder / "new.jar", {"Lib.class": bytes(builds["Lib"])})}
+    builds["Lib"].method("gone", "()V", builds["Lib"].code(b"\xb1"), flags=9)
+    for key, name in (("old", "Lib"), ("client", "Client")):
+        jars[key] = make_jar(folder / f"{key}.jar", {f"{name}.class": bytes(builds[name])})
     calls = [
+        ("compare_versions", {key: str(path) for key, path in jars.items()}),
         ("list_workspaces", {}),
         ("list_classes", {}),
         ("get_class_info", {"className": "a.A"}),
@@ -128,6 +137,7 @@ def _results(ws, folder):
         ("identify_libraries", {"reference": []}),
         ("comment", {"symbol": "a.A", "text": "a note"}),
         ("rename_symbol", {"type": "class", "oldName": "a.A", "newName": "a.B"}),
+        ("list_classes", {"filter": "a.A"}),
         ("export_mappings", {"format": "TinyV2", "outputPath": str(folder / "a.tiny")}),
         ("export_jar", {"outputPath": str(folder / "b.jar")}),
         ("undo", {}),
