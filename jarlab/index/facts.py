@@ -54,10 +54,7 @@ class Facts:
     @cached_property
     def member_ids(self) -> Pool:
         """The id of each row of `members`."""
-        texts = self.texts + Pool.of(".:")
-        dot = np.full(len(self.members), len(self.texts), np.int32)
-        colon = np.where(self.member_is_method, -1, dot + 1)
-        return texts.join(self.members["owner"], dot, self.members["name"], colon, self.members["descriptor"])
+        return self.texts.member_ids(self.members)
 
     @cached_property
     def member_is_method(self) -> NDArray[np.bool_]:

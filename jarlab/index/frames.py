@@ -11,11 +11,12 @@ import pandas as pd
 import pyarrow as pa
 
 from jarlab import settings
-from jarlab.formats.scan.texts import join_texts
+from jarlab.formats.scan.joining import join_texts, measure_texts
 
 _TEXT = pd.StringDtype("pyarrow", na_value=np.nan)
 _NULLABLE = {pa.int64(): pd.Int64Dtype(), pa.bool_(): pd.BooleanDtype()}
 _CODED = pa.dictionary(pa.int32(), pa.large_string())
+_WORTH_THREADS = 4 << 20
 
 
 def to_frame(table: pa.Table) -> pd.DataFrame:
@@ -24,7 +25,7 @@ def to_frame(table: pa.Table) -> pd.DataFrame:
     size = sum(int(chunk.ends[-1]) for chunks in coded for chunk in chunks)
     settings.TABLE_SIZE.check(size, "The text of this table as a DataFrame")
     with ThreadPoolExecutor(pa.cpu_count()) as threads:
-        spelled = list(threads.map(_spelled, table.columns, coded))
+        spelled = list((threads.map if size > _WORTH_THREADS else map)(_spelled, table.columns, coded))
     frame = pd.DataFrame(dict(enumerate(map(_converted, spelled, table.schema))), copy=False)
     frame.columns = pd.Index(table.column_names)
     return frame
@@ -42,10 +43,10 @@ def result_frame(table: pa.Table) -> pd.DataFrame:
 def private_copy(frame: pd.DataFrame) -> pd.DataFrame:
     """A frame that can be changed in any way. The text, which Arrow holds immutably, is shared."""
     copy = frame.copy()
-    for name in frame.columns[frame.dtypes == np.dtype(object)]:
-        copy[name] = pd.Series(
-            [list(one) if isinstance(one, list) else one for one in frame[name]], dtype=object
-        )
+    for name, dtype in frame.dtypes.items():
+        if dtype == np.dtype(object):
+            lists = [one[:] if isinstance(one, list) else one for one in frame[name].tolist()]
+            copy[name] = pd.Series(lists, dtype=object)
     return copy
 
 
@@ -65,7 +66,7 @@ class _Coded:
             )
             self._numbers = np.where(valid, self._numbers, -1)
         self.ends = np.zeros(len(chunk) + 1, np.int64)
-        np.cumsum(np.diff(self._offsets, append=self._offsets[-1:]).take(self._numbers), out=self.ends[1:])
+        measure_texts(self._offsets.data, self._numbers.data, self.ends[1:].data)
 
     @staticmethod
     def of(column: pa.ChunkedArray) -> list[_Coded]:

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from jarlab import settings
 from jarlab.errors import LimitExceeded
-from jarlab.formats.scan.texts import join_texts
+from jarlab.formats.scan.joining import join_members, join_texts, measure_texts
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -63,10 +63,19 @@ class Pool:
 
     def join(self, *parts: Ints) -> Pool:
         """For each row, the texts that the arrays number, end to end. -1 stands for nothing."""
-        offsets = _offsets(sum((self._sizes[part] for part in parts), np.zeros(len(parts[0]), np.int64)))
-        data = np.empty(offsets[-1], np.uint8)
-        join_texts(self._data, self._offsets, np.stack(parts, axis=1, dtype=np.int32).ravel().data, data.data)
-        return Pool(offsets, data)
+        numbers = np.stack(parts, axis=1, dtype=np.int32).ravel().data
+        offsets = np.zeros(len(parts[0]) + 1, np.int64)
+        data = np.empty(_allowed(measure_texts(self._offsets, numbers, offsets[1:].data)), np.uint8)
+        join_texts(self._data, self._offsets, numbers, data.data)
+        return Pool(offsets.astype(np.int32), data)
+
+    def member_ids(self, members: NDArray[np.void]) -> Pool:
+        """For rows of an owner, a name and a descriptor."""
+        numbers = np.ascontiguousarray(members).view(np.int32).data
+        most = measure_texts(self._offsets, numbers, np.zeros(1, np.int64).data) + 2 * len(members)
+        offsets, data = np.zeros(len(members) + 1, np.int32), np.empty(_allowed(most), np.uint8)
+        size = join_members(self._data, self._offsets, numbers, data.data, offsets[1:].data)
+        return Pool(offsets, data[:size])
 
     @cached_property
     def arrow(self) -> pa.LargeStringArray:
@@ -85,9 +94,14 @@ class Pool:
 def _offsets(sizes: NDArray[np.integer]) -> Ints:
     offsets = np.zeros(len(sizes) + 1, np.int64)
     np.cumsum(sizes, out=offsets[1:])
-    settings.TABLE_SIZE.check(int(offsets[-1]), "The text of one column")
-    if offsets[-1] > np.iinfo(np.int32).max:
+    _allowed(int(offsets[-1]))
+    return offsets.astype(np.int32)
+
+
+def _allowed(size: int) -> int:
+    settings.TABLE_SIZE.check(size, "The text of one column")
+    if size > np.iinfo(np.int32).max:
         raise LimitExceeded(
             "One column would hold over 2 GiB of distinct text.", "Open fewer classes at a time."
         )
-    return offsets.astype(np.int32)
+    return size

@@ -12,7 +12,6 @@ import deflate
 
 from jarlab import settings
 from jarlab.errors import BadArchive, LimitExceeded
-from jarlab.formats.collector import collector_paused
 from jarlab.formats.containers.base import Batch, Packed
 from jarlab.formats.containers.blob import Blob, SliceBlob
 from jarlab.formats.containers.zipdirectory import ENCRYPTED_FLAG, LOCAL_SIGNATURE, Extent, read_records
@@ -30,11 +29,10 @@ class Zip(Packed):
     def __init__(self, blob: Blob, extent: Extent, label: str) -> None:
         super().__init__(blob, label)
         self.extent = extent
-        with collector_paused():
-            self.names, self.records, problems = read_records(blob, extent, label)
+        self.names, self.records, problems = read_records(blob, extent, label)
         self.problems.update(dict.fromkeys(problems))
-        self.sizes = [record[4] for record in self.records]
-        self.compressed_sizes = [record[3] for record in self.records]
+        self.sizes = self.records.column("size")
+        self.compressed_sizes = self.records.column("compressed_size")
         if sum(self.compressed_sizes) > blob.size:
             self._check_overlap()
         self._undeclared: dict[int, int] = {}
@@ -100,7 +98,7 @@ class Zip(Packed):
     def read_batch(self, indices: Sequence[int]) -> Batch:
         from jarlab.formats.scan.inflate import inflate_entries
 
-        result = inflate_entries(self.blob, [self.records[index] for index in indices])
+        result = inflate_entries(self.blob, self.records, indices)
         if result is None:
             return super().read_batch(indices)
         data, starts, ends, irregular = result
@@ -116,7 +114,8 @@ class Zip(Packed):
     def _check_overlap(self) -> None:
         """Entries may share their bytes, and so make a small file endless work."""
         largest = settings.ENTRY_SIZE.value
-        claims = (record.compressed_size for record in self.records if record.method == DEFLATED)
+        methods = zip(self.compressed_sizes, self.records.column("method"), strict=True)
+        claims = (size for size, method in methods if method == DEFLATED)
         claimed = sum(min(size, self.blob.size) for size in claims if size <= largest)
         settings.TOTAL_SIZE.check(claimed - self.blob.size, f"The overlap of the entries of {self.label}")
 

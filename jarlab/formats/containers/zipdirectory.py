@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import struct
+from array import array
 from typing import NamedTuple
 
 from jarlab import settings
@@ -44,6 +45,21 @@ class Record(NamedTuple):
     """Of this record, likewise."""
 
 
+class Records:
+    """All in one array, since an object for each would cost more than reading it does."""
+
+    WIDTH = len(Record._fields)
+
+    def __init__(self, cells: list[int]) -> None:
+        self.cells = array("q", cells)
+
+    def __getitem__(self, index: int) -> Record:
+        return Record._make(self.cells[index * self.WIDTH : (index + 1) * self.WIDTH])
+
+    def column(self, field: str) -> array[int]:
+        return self.cells[Record._fields.index(field) :: self.WIDTH]
+
+
 def locate(blob: Blob) -> Extent | None:
     """None where the blob has no end record, and so is no zip."""
     tail_start = max(0, blob.size - 0xFFFF - _END.size)
@@ -76,36 +92,34 @@ def _zip64_end(blob: Blob, end: int) -> tuple[int, int, int] | None:
     return None
 
 
-def read_records(blob: Blob, extent: Extent, label: str) -> tuple[list[str], list[Record], list[Problem]]:
+def read_records(blob: Blob, extent: Extent, label: str) -> tuple[list[str], Records, list[Problem]]:
     """Every entry. The count in the end record is ignored: it wraps at 65,535 in some writers."""
     settings.ENTRY_SIZE.check(extent.size, f"The list of entries in {label}")
     data = blob.read(extent.start, extent.size)
     if len(data) > _CENTRAL.size * settings.ENTRIES.value:
         settings.ENTRIES.check(data.count(CENTRAL_SIGNATURE), f"With {label}, the number of entries")
     names: list[str] = []
-    records: list[Record] = []
+    cells: list[int] = []
     problems: list[Problem] = []
-    unpack, new, base = _CENTRAL.unpack_from, tuple.__new__, extent.base
-    position, last = 0, len(data) - _CENTRAL.size
-    while position <= last:
+    unpack, fixed, base, start = _CENTRAL.unpack_from, _CENTRAL.size, extent.base, extent.start
+    position, end = 0, len(data)
+    while (name_start := position + fixed) <= end:
         signature, flags, method, crc, packed, size, name_size, extra, comment, offset = unpack(
             data, position
         )
-        name_end = position + _CENTRAL.size + name_size
-        if signature != CENTRAL_SIGNATURE or name_end > len(data):
+        name_end = name_start + name_size
+        if signature != CENTRAL_SIGNATURE or name_end > end:
             raise BadArchive(
                 f"{label} is a damaged zip: its list of entries breaks off after {len(names):,}.",
                 "Copy or download it again.",
             )
-        raw = data[name_end - name_size : name_end]
+        raw = data[name_start:name_end]
         names.append(raw.decode() if raw.isascii() else _decode_name(raw, flags, problems))
         if _IN_ZIP64 in (size, packed, offset):
             size, packed, offset = _widen([size, packed, offset], data[name_end : name_end + extra])
-        records.append(
-            new(Record, (flags, method, crc, packed, size, base + offset, extent.start + position))
-        )
+        cells += (flags, method, crc, packed, size, base + offset, start + position)
         position = name_end + extra + comment
-    return names, records, problems
+    return names, Records(cells), problems
 
 
 def _decode_name(raw: bytes, flags: int, problems: list[Problem]) -> str:

@@ -85,7 +85,7 @@ class ZipWriter:
         self._offset = 0
         self._comment = b""
         if like:
-            first = min((record.offset for record in like.records), default=like.extent.start)
+            first = min(like.records.column("offset"), default=like.extent.start)
             self._offset = copy_bytes(like.blob, 0, first, file) - like.extent.base
             self._comment = _comment(like)
 

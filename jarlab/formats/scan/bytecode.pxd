@@ -12,12 +12,15 @@ cdef class Bytecode:
     cdef Records records
     cdef Constants pool
     cdef Literals literals
-    cdef const unsigned char[::1] lengths
+    cdef const unsigned char[::1] has_slot, lengths, plain_lengths
     cdef int[::1] lines
 
     cdef Py_ssize_t scan(self, Py_ssize_t position) except -1 nogil
     cdef int _load_lines(self, Py_ssize_t position, Py_ssize_t size) except -1 nogil
-    cdef Py_ssize_t _instruction(self, Py_ssize_t at) except -1 nogil
+    @cython.locals(opcode=cython.int, slot=cython.int, length=Py_ssize_t, digest=Py_ssize_t, offset=Py_ssize_t)
+    cdef Py_ssize_t _instructions(self, Py_ssize_t start, Py_ssize_t size) except -1 nogil
+    cdef inline Py_ssize_t _operand(self, Py_ssize_t at) except -1 nogil
+    cdef inline Py_ssize_t _instruction(self, Py_ssize_t at) except -1 nogil
     cdef int _push(self, int opcode, Py_ssize_t at) except -1 nogil
     cdef Py_ssize_t _increment(self, int amount) except -1 nogil
     cdef int _reference(self, int opcode, Py_ssize_t at) except -1 nogil

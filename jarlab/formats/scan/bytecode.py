@@ -45,6 +45,12 @@ _LENGTHS = bytes.fromhex(
     "03030101000403030505"
 ).ljust(256, b"\0")
 
+# Constants, iinc, and the instructions that name a member or a class.
+_WRITING = frozenset([*range(0x02, 0x15), 0x84, *range(0xB2, 0xBC), 0xBD, 0xC0, 0xC1, 0xC5])
+_PLAIN_LENGTHS = bytes(0 if opcode in _WRITING else length for opcode, length in enumerate(_LENGTHS))
+# Loads, stores and iinc.
+_HAS_SLOT = bytes(0x15 <= opcode <= 0x19 or 0x36 <= opcode <= 0x3A or opcode == 0x84 for opcode in range(256))
+
 
 class Bytecode:
     def __init__(self, records: Records, pool: Constants, literals: Literals) -> None:
@@ -52,6 +58,8 @@ class Bytecode:
         self.pool = pool
         self.literals = literals
         self.lengths = memoryview(_LENGTHS)
+        self.plain_lengths = memoryview(_PLAIN_LENGTHS)
+        self.has_slot = memoryview(_HAS_SLOT)
         self.lines = np.empty(1 << 16, np.int32).data
 
     def scan(self, position: int) -> int:
@@ -63,23 +71,7 @@ class Bytecode:
         handlers = self.pool.skip(start, size) + 2
         handler_count = self.pool.u2(handlers - 2)
         self._load_lines(handlers + 8 * handler_count, size)
-        line = -1
-        digest = 0
-        at = start
-        while at < start + size:
-            if self.lines[at - start] >= 0:
-                line = self.lines[at - start]
-            self.lines[at - start] = self.literals.line = line
-            self.literals.offset = at - start
-            opcode = self.pool.u1(at)
-            # Loads, stores and iinc count with their slot. ldc_w is ldc in a larger pool.
-            if 0x15 <= opcode <= 0x19 or 0x36 <= opcode <= 0x3A or opcode == 0x84:
-                opcode = self.pool.u2(at)
-            digest = (digest * 0x2545F491 + (0x12 if opcode == 0x13 else opcode) + 1) & 0x7FFFFFFF
-            at += self._instruction(at)
-        if at > start + size:
-            raise BadClass("An instruction runs past the end of its method.")
-        self.records.methods.set(self.records.methods.count - 1, 5, digest)
+        self.records.methods.set(self.records.methods.count - 1, 5, self._instructions(start, size))
         for handler in range(handlers, handlers + 8 * handler_count, 8):
             target = self.pool.u2(handler + 4)
             if self.pool.u2(handler + 6):
@@ -88,6 +80,32 @@ class Bytecode:
                 self.literals.type(self.pool.u2(handler + 6), USE_CATCH)
         self.literals.offset = self.literals.line = -1
         return size
+
+    def _instructions(self, start: int, size: int) -> int:
+        """Give a hash of opcodes and slots. Two counts follow the code, so four bytes past it may be read."""
+        line = -1
+        digest = offset = 0
+        while offset < size:
+            stated = self.lines[offset]
+            line = stated if stated >= 0 else line
+            self.lines[offset] = line
+            opcode = self.pool.data[start + offset]
+            # Arithmetic, since a branch on the opcode would often be mispredicted.
+            slot = self.has_slot[opcode] * (255 * opcode + self.pool.data[start + offset + 1])
+            # ldc_w is ldc in a larger pool.
+            digest = (digest * 0x2545F491 + (0x12 if opcode == 0x13 else opcode) + slot + 1) & 0x7FFFFFFF
+            length = self.plain_lengths[opcode]
+            if length == 0:
+                self.literals.line = line
+                self.literals.offset = offset
+                length = self._instruction(start + offset)
+            offset += length
+        if offset > size:
+            raise BadClass("An instruction runs past the end of its method.")
+        return digest
+
+    def _operand(self, at: int) -> int:
+        return self.pool.data[at + 1] << 8 | self.pool.data[at + 2]
 
     def _load_lines(self, position: int, size: int) -> int:
         for offset in range(size):
@@ -108,7 +126,7 @@ class Bytecode:
         if opcode <= 0x14:
             self._push(opcode, at)
         elif opcode == 0x84:  # iinc
-            self._increment((self.pool.u1(at + 2) ^ 0x80) - 0x80)
+            self._increment((self.pool.data[at + 2] ^ 0x80) - 0x80)
         elif opcode >= 0xB2:
             self._reference(opcode, at)
         if self.lengths[opcode]:
@@ -117,7 +135,7 @@ class Bytecode:
             return self._switch(opcode == 0xAA, at)
         if opcode != 0xC4:  # wide
             raise BadClass(f"A method has the unknown opcode {opcode} at offset {self.literals.offset}.")
-        if self.pool.u1(at + 1) != 0x84:
+        if self.pool.data[at + 1] != 0x84:
             return 4
         self._increment((self.pool.u2(at + 4) ^ 0x8000) - 0x8000)
         return 6
@@ -125,12 +143,12 @@ class Bytecode:
     def _push(self, opcode: int, at: int) -> int:
         if opcode >= 0x12:  # ldc, ldc_w, ldc2_w
             self.literals.constant(
-                self.pool.u1(at + 1) if opcode == 0x12 else self.pool.u2(at + 1), IN_CODE, 0
+                self.pool.data[at + 1] if opcode == 0x12 else self._operand(at), IN_CODE, 0
             )
         elif opcode == 0x11:  # sipush
-            self.literals.number(INT, (self.pool.u2(at + 1) ^ 0x8000) - 0x8000, 0, IN_CODE)
+            self.literals.number(INT, (self._operand(at) ^ 0x8000) - 0x8000, 0, IN_CODE)
         elif opcode == 0x10:  # bipush
-            self.literals.number(INT, (self.pool.u1(at + 1) ^ 0x80) - 0x80, 0, IN_CODE)
+            self.literals.number(INT, (self.pool.data[at + 1] ^ 0x80) - 0x80, 0, IN_CODE)
         elif opcode >= 0x0E:  # dconst_0, dconst_1
             self.literals.number(DOUBLE, 0, 0x3FF00000 if opcode == 0x0F else 0, IN_CODE)
         elif opcode >= 0x0B:  # fconst_0 to fconst_2
@@ -147,7 +165,7 @@ class Bytecode:
 
     def _reference(self, opcode: int, at: int) -> int:
         if opcode <= 0xB5:  # getstatic, putstatic, getfield, putfield
-            field = self.pool.member(self.pool.u2(at + 1), False)
+            field = self.pool.member(self._operand(at), False)
             flags = (FIELD_WRITE if opcode & 1 else 0) | (FIELD_STATIC if opcode <= 0xB3 else 0)
             self.records.field_refs.add(
                 self.literals.member, field, flags, self.literals.offset, self.literals.line, 0
@@ -161,19 +179,19 @@ class Bytecode:
         elif opcode == 0xB9:
             self._call(at, CALL_INTERFACE)
         elif opcode == 0xBA:
-            self.literals.invoke_dynamic(self.pool.u2(at + 1))
+            self.literals.invoke_dynamic(self._operand(at))
         elif opcode == 0xBB:
-            self.literals.type(self.pool.u2(at + 1), USE_NEW)
+            self.literals.type(self._operand(at), USE_NEW)
         elif opcode in (0xBD, 0xC5):  # anewarray, multianewarray
-            self.literals.type(self.pool.u2(at + 1), USE_ARRAY)
+            self.literals.type(self._operand(at), USE_ARRAY)
         elif opcode == 0xC0:
-            self.literals.type(self.pool.u2(at + 1), USE_CAST)
+            self.literals.type(self._operand(at), USE_CAST)
         elif opcode == 0xC1:
-            self.literals.type(self.pool.u2(at + 1), USE_INSTANCEOF)
+            self.literals.type(self._operand(at), USE_INSTANCEOF)
         return 0
 
     def _call(self, at: int, kind: int) -> int:
-        callee = self.pool.member(self.pool.u2(at + 1), True)
+        callee = self.pool.member(self._operand(at), True)
         return self.records.calls.add(
             self.literals.member, callee, kind, self.literals.offset, self.literals.line, 0
         )

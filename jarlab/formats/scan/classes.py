@@ -82,6 +82,7 @@ class ClassScanner:
         self.literals.start_class(end - start)
         # Code needs the bootstrap methods, which come last in the file.
         self._class_attributes(self._skip_members(methods))
+        self.records.warm_known()
         self._members(fields, False)
         self._members(methods, True)
         version = self.pool.u2(start + 6)

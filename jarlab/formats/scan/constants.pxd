@@ -14,7 +14,7 @@ cdef class Constants:
     cdef Rows checked
     cdef const unsigned char[::1] data, sizes
     cdef long long[::1] positions
-    cdef int[::1] interned
+    cdef int[::1] interned, marks
     cdef Py_ssize_t count, end
 
     cdef Py_ssize_t load(self, Py_ssize_t position, Py_ssize_t end) except -1 nogil

@@ -31,6 +31,7 @@ class Constants:
         self.sizes = memoryview(_SIZES)
         self.positions = np.empty(1 << 16, np.int64).data
         self.interned = np.empty(1 << 16, np.int32).data
+        self.marks = np.empty(1 << 16, np.int32).data
         self.checked = Rows("form")
         self.count = self.end = 0
         self.use(memoryview(b""))
@@ -56,12 +57,13 @@ class Constants:
             if tag == UTF8:
                 start = position
                 position = self.skip(start, self.u2(start - 2))
-                self.records.texts.warm(start, position)
+                self.marks[index] = self.records.texts.warm(start, position)
             index += 1
             # JVMS 4.4.5: a long or a double takes two pool slots, and the second is unusable.
             if size == 8:
                 self.positions[index] = -1
                 index += 1
+        self.records.texts.warm_known()
         return self.skip(position, 0)
 
     def warm_members(self) -> int:
@@ -129,7 +131,8 @@ class Constants:
     def text(self, index: int) -> int:
         start = self.body(index, UTF8) + 2
         if self.interned[index] < 0:
-            self.interned[index] = self.records.texts.add(start, start + self.u2(start - 2))
+            end = start + self.u2(start - 2)
+            self.interned[index] = self.records.texts.add_marked(start, end, self.marks[index], False)
         return self.interned[index]
 
     def string(self, index: int) -> int:
@@ -147,7 +150,7 @@ class Constants:
         text = self.text(index)
         while self.checked.count <= text:
             self.checked.add(0, 0, 0, 0, 0, 0)
-        if self.checked.get(text, 0) != 1 + of_method:
+        if self.checked.cells[text] != 1 + of_method:
             position = self.body(index, UTF8) + 2
             end = position + self.u2(position - 2)
             if (self._skip_method(position, end) if of_method else self._skip_type(position, end)) != end:

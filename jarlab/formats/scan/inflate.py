@@ -16,7 +16,7 @@ from deflate import _deflate
 
 from jarlab import settings
 from jarlab.formats.containers.blob import Blob
-from jarlab.formats.containers.zipdirectory import Record
+from jarlab.formats.containers.zipdirectory import Records
 from jarlab.formats.scan import COMPILED
 
 # A local header's name and extra field are not counted in the directory; real ones fit in this.
@@ -24,28 +24,28 @@ _HEADER_ROOM = 1024
 
 
 def inflate_entries(
-    blob: Blob, records: Sequence[Record]
+    blob: Blob, records: Records, indices: Sequence[int]
 ) -> tuple[memoryview, list[int], list[int], list[int]] | None:
     """The entries in one buffer, their starts and ends, and the positions of those left undone.
 
     An entry is left undone unless it is plain and intact. None means that this path is not to be had.
     """
     addresses = _addresses()
-    if addresses is None or not records:
+    if addresses is None or not indices:
         return None
     from jarlab.formats.scan import libdeflate
 
-    plan = np.array(records, np.int64)
+    plan = np.frombuffer(records.cells, np.int64).reshape(-1, records.WIDTH).take(indices, axis=0)
     packed, sizes, offsets = plan[:, 3], plan[:, 4], plan[:, 5]
     if max(packed.max(), sizes.max()) > settings.ENTRY_SIZE.value:
         return None
     first, last = int(offsets.min()), int((offsets + packed).max()) + _HEADER_ROOM
-    if last - first > 16 * int(packed.sum()) + _HEADER_ROOM * len(records):
+    if last - first > 16 * int(packed.sum()) + _HEADER_ROOM * len(plan):
         return None
     offsets -= first
     ends = sizes.cumsum()
     data = np.empty(ends[len(ends) - 1] + 1, np.uint8)
-    done = np.zeros(len(records), np.uint8)
+    done = np.zeros(len(plan), np.uint8)
     libdeflate.inflate_all(*addresses, blob.read(first, last - first), plan, data, done)
     return data.data, (ends - sizes).tolist(), ends.tolist(), np.flatnonzero(done == 0).tolist()
 

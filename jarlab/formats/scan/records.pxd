@@ -4,6 +4,8 @@ from jarlab.formats.scan.lookup cimport Lookup
 from jarlab.formats.scan.rows cimport Rows
 from jarlab.formats.scan.texts cimport Texts
 
+include "spans.pxi"
+
 @cython.final
 cdef class Records:
     cdef readonly Texts texts
@@ -11,7 +13,8 @@ cdef class Records:
     cdef readonly Rows members, classes, ends, interfaces, methods, fields, calls, field_refs
     cdef readonly Rows type_refs, strings, numbers, annotations, values, handles
 
-    cdef void warm_member(self, long long owner, long long name, long long descriptor) noexcept nogil
+    cdef int warm_member(self, long long owner, long long name, long long descriptor) except -1 nogil
+    cdef int warm_known(self) except -1 nogil
     cdef Py_ssize_t _hash(self, long long owner, long long name, long long descriptor) noexcept nogil
     cdef Py_ssize_t member(self, long long owner, long long name, long long descriptor) except -1 nogil
     cdef Py_ssize_t add_class(

@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+import cython
 import numpy as np
 from numpy.typing import NDArray
 
 from jarlab.formats.scan.lookup import Lookup
 from jarlab.formats.scan.rows import Rows
 from jarlab.formats.scan.texts import Texts
+
+if not cython.compiled:
+    from jarlab.formats.scan.spans import prefetch_int
 
 PER_CLASS = (
     *("interfaces", "methods", "fields", "calls", "field_refs", "type_refs", "strings", "numbers"),
@@ -61,8 +65,14 @@ class Records:
         self.member_lookup.reserve(size // 400)
         self.texts.reserve(size // 300, size // 4)
 
-    def warm_member(self, owner: int, name: int, descriptor: int) -> None:
-        self.member_lookup.warm(self._hash(owner, name, descriptor))
+    def warm_member(self, owner: int, name: int, descriptor: int) -> int:
+        return self.member_lookup.warm(self._hash(owner, name, descriptor))
+
+    def warm_known(self) -> int:
+        """After many calls of `warm_member`, start loading the rows that they will be compared with."""
+        while self.member_lookup.waiting:
+            prefetch_int(self.members.cells, self.member_lookup.probable(), 12)
+        return 0
 
     def _hash(self, owner: int, name: int, descriptor: int) -> int:
         hashed = (owner * 0x2545F491 + name) & 0x7FFFFFFF
@@ -78,9 +88,9 @@ class Records:
                 self.members.add(owner, name, descriptor, 0, 0, 0)
                 return self.member_lookup.occupy(slot, hashed)
             if (
-                self.members.get(row, 0) == owner
-                and self.members.get(row, 1) == name
-                and self.members.get(row, 2) == descriptor
+                self.members.cells[3 * row] == owner
+                and self.members.cells[3 * row + 1] == name
+                and self.members.cells[3 * row + 2] == descriptor
             ):
                 return row
             slot = self.member_lookup.next(hashed, slot)

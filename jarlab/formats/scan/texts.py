@@ -10,7 +10,7 @@ from jarlab.errors import LimitExceeded
 from jarlab.formats.scan.lookup import Lookup
 
 if not cython.compiled:
-    from jarlab.formats.scan.spans import copy_span, hash_span, is_ascii, same_span
+    from jarlab.formats.scan.spans import copy_span, mark_span, prefetch_byte, same_span
 
 
 class Texts:
@@ -31,28 +31,55 @@ class Texts:
         self.source = memoryview(source)
 
     def warm(self, start: int, end: int) -> int:
-        """Make a coming `add` of this text quicker."""
-        if cython.compiled:
-            self.lookup.warm(hash_span(self.source, start, end - start))
+        """Make a coming look-up of this text quicker, and give its mark for `add_marked`."""
+        mark = mark_span(self.source, start, end - start, False)
+        self.lookup.warm(mark >> 1)
+        return mark
+
+    def warm_known(self) -> int:
+        """After many calls of `warm`, start loading the texts that they will be compared with."""
+        while self.lookup.waiting:
+            prefetch_byte(self.data, self.offsets[self.lookup.probable()], 1)
         return 0
 
     def add(self, start: int, end: int) -> int:
-        return self._intern(self._stage(start, end))
+        return self.add_marked(start, end, mark_span(self.source, start, end - start, False), False)
 
     def add_class_name(self, start: int, end: int) -> int:
         """As `add`, with dots for slashes."""
-        stop = self._stage(start, end)
-        for at in range(self.offsets[self.count], stop):
-            if self.data[at] == ord("/"):
-                self.data[at] = ord(".")
-        return self._intern(stop)
+        return self.add_marked(start, end, mark_span(self.source, start, end - start, True), True)
+
+    def add_marked(self, start: int, end: int, mark: int, dotted: bool) -> int:
+        # ASCII is compared where it stands. Anything else is first spelled as the pool would hold it.
+        is_ascii = not mark & 1
+        at = self.offsets[self.count]
+        size = end - start
+        if not is_ascii:
+            size = self._stage(start, end, False, dotted) - at
+            mark = mark_span(self.data, at, size, False)
+        slot = self.lookup.first(mark >> 1)
+        while self.lookup.occupant(slot):
+            text = self.lookup.occupant(slot) - 1
+            other = self.offsets[text]
+            if self.offsets[text + 1] - other == size and (
+                same_span(self.data, other, self.source, start, size, dotted)
+                if is_ascii
+                else same_span(self.data, other, self.data, at, size, False)
+            ):
+                return text
+            slot = self.lookup.next(mark >> 1, slot)
+        if is_ascii:
+            self._stage(start, end, True, dotted)
+        self.count += 1
+        self.offsets[self.count] = at + size
+        return self.lookup.occupy(slot, mark >> 1)
 
     def arrays(self) -> tuple[NDArray[np.int32], NDArray[np.uint8]]:
         """Text `n` is `data[offsets[n] : offsets[n + 1]]`."""
         offsets = np.asarray(self.offsets)[: self.count + 1]
         return offsets, np.asarray(self.data)[: offsets[self.count]]
 
-    def _stage(self, start: int, end: int) -> int:
+    def _stage(self, start: int, end: int, is_ascii: bool, dotted: bool) -> int:
         """Write the text after the last one in the pool, and give where it stops."""
         at = self.offsets[self.count]
         size = end - start
@@ -60,26 +87,15 @@ class Texts:
         if at + 3 * size >= len(self.data) or self.count + 1 == len(self.offsets):
             with cython.gil:
                 self._grow(at + 3 * size)
-        if is_ascii(self.source, start, size):
+        stop = at + size
+        if is_ascii:
             copy_span(self.data, at, self.source, start, size)
-            return at + size
-        return self._transcode(start, end, at)
-
-    def _intern(self, stop: int) -> int:
-        start = self.offsets[self.count]
-        size = stop - start
-        hashed = hash_span(self.data, start, size)
-        slot = self.lookup.first(hashed)
-        while True:
-            text = self.lookup.occupant(slot) - 1
-            if text < 0:
-                self.count += 1
-                self.offsets[self.count] = stop
-                return self.lookup.occupy(slot, hashed)
-            other = self.offsets[text]
-            if self.offsets[text + 1] - other == size and same_span(self.data, start, other, size):
-                return text
-            slot = self.lookup.next(hashed, slot)
+        else:
+            stop = self._transcode(start, end, at)
+        for index in range(at, stop if dotted else at):
+            if self.data[index] == ord("/"):
+                self.data[index] = ord(".")
+        return stop
 
     def _transcode(self, position: int, end: int, at: int) -> int:
         """What `mutf8.shown(mutf8.decode(...))` gives, as UTF-8."""
@@ -145,15 +161,3 @@ def _longer(cells: memoryview, size: int, used: int) -> NDArray[np.generic]:
     new = np.empty(size, old.dtype)
     new[:used] = old[:used]
     return new
-
-
-def join_texts(data: memoryview, offsets: memoryview, parts: memoryview, target: memoryview) -> None:
-    """Write into `target` the texts numbered in `parts`, one after another. -1 stands for nothing."""
-    at = 0
-    with cython.nogil:
-        for index in range(len(parts)):
-            text = parts[index]
-            if text >= 0:
-                size = offsets[text + 1] - offsets[text]
-                copy_span(target, at, data, offsets[text], size)
-                at += size
