@@ -67,6 +67,9 @@ def _plan() -> bytes:
     return bytes(plan)
 
 
+_PLAN = _plan()
+
+
 class DexCode:
     def __init__(self, records: Records, pool: DexPool, values: DexValues) -> None:
         self.records = records
@@ -74,7 +77,7 @@ class DexCode:
         self.values = values
         self.lines = DexLines(pool)
         self.sites = CallSites(records, pool, values)
-        self.plan = memoryview(_plan())
+        self.plan = memoryview(_PLAN)
         self.start = self.end = 0
 
     def scan(self, position: int, with_lines: bool) -> int:
