@@ -79,8 +79,10 @@ def main():
             agent.call("list_workspaces")
 
         def both():
-            inside = kernel.run("print(json.dumps(footprint.from_inside()))")
-            return json.loads(inside), footprint.from_outside(server)
+            inside = json.loads(kernel.run("print(json.dumps(footprint.from_inside()))"))
+            # The feed's thousand calls are replaced by ones with more arguments.
+            inside["blocks"] -= int(kernel.run("print(footprint.size_of(jarlab.agents._calls)[1])"))
+            return inside, footprint.from_outside(server)
 
         in_kernel, in_server = zip(*cycle(folder, lambda jar: as_agent(agent, jar), both), strict=True)
         met += judge("through MCP in a kernel", in_kernel), judge("passing through its server", in_server)

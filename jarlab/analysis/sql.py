@@ -148,7 +148,10 @@ def interruptibly(
             while not result.done():
                 database.interrupt()
                 wait([result], 0.05)
-        return result.result()
+        try:
+            return result.result()
+        finally:
+            del result  # Its error points back to this frame, and the cycle would hold the snapshot.
 
 
 def _resident_size() -> int:

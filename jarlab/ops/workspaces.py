@@ -61,9 +61,11 @@ def open_jar(
 def close_workspace(workspace: Workspace | Corpus) -> Data:
     """Close a workspace, for the analyst too."""
     from jarlab.workspace import Workspace, registry
+    from jarlab.workspace.memory import return_memory
 
     is_edited = isinstance(workspace, Workspace) and workspace._has_unsaved_edits()
     workspace.close()
+    return_memory(collect=True)
     unsaved = {"unsavedEdits": "They are kept: open_jar with recover brings them back."} if is_edited else {}
     return {"closed": workspace.name, "current": registry.last_chosen(), **unsaved}
 

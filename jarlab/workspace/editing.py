@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sys
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -22,6 +21,7 @@ from jarlab.index import resolver
 from jarlab.index.snapshot import Snapshot
 from jarlab.progress import check_cancelled, holding
 from jarlab.workspace.base import WorkspaceBase
+from jarlab.workspace.memory import return_memory
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -29,6 +29,9 @@ if TYPE_CHECKING:
     from jarlab.code import Code
     from jarlab.editing.patched import Patched
     from jarlab.editing.storage.journal import Journal
+
+_WORTH_A_COLLECTION = 3000
+"""Classes. With fewer, a full collection costs more than opening them did."""
 
 
 class Editing(WorkspaceBase):
@@ -83,8 +86,11 @@ class Editing(WorkspaceBase):
             if "_journal" in vars(self):
                 self._journal.close()
                 del self._journal  # It holds the snapshot, and a variable may go on holding this.
+            is_large = bool(self._snapshot and self._snapshot.is_scanned) and (
+                len(self.snapshot.class_names()) >= _WORTH_A_COLLECTION
+            )
             super().close()
-        _return_memory()
+        return_memory(collect=is_large)
 
     def _has_unsaved_edits(self) -> bool:
         return "_journal" in vars(self) and self._journal.has_unsaved
@@ -163,19 +169,13 @@ class Editing(WorkspaceBase):
         self._snapshot, self._history, self._selection = snapshot, history, selection
         if isinstance(before, EditedSnapshot):
             before.retire()
-        _return_memory()
+        return_memory()
 
     @cached_property
     def _journal(self) -> Journal:
         from jarlab.editing.storage.journal import Journal
 
         return Journal(self._inputs, edited(self.snapshot).base, self._loaded)
-
-
-def _return_memory() -> None:
-    """Arrow's allocator keeps freed pages for each thread and size, and edits keep changing the sizes."""
-    if pool := getattr(sys.modules.get("pyarrow"), "default_memory_pool", None):
-        pool().release_unused()
 
 
 def _followed(selection: str, before: Snapshot, after: Snapshot) -> str | None:

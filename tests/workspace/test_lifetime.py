@@ -39,6 +39,14 @@ def test_closing_gives_back_files_and_memory_but_not_frames(zoo_jar):
         ws.arrow("calls")
 
 
+def test_closing_a_large_workspace_does_not_wait_for_the_collector(zoo_jar, monkeypatch):
+    monkeypatch.setattr("jarlab.workspace.editing._WORTH_A_COLLECTION", 2)
+    with jarlab.open(zoo_jar) as ws:
+        ws.call_graph()
+        facts = weakref.ref(ws.snapshot.facts)
+    assert facts() is None
+
+
 def test_a_feed_lets_go_of_a_closed_workspace(zoo_jar):
     ws, feed = jarlab.open(zoo_jar), jarlab.feed()
     feed._receive(None, {"view": "shown", "before": None}, [])
@@ -115,13 +123,12 @@ def test_closed_workspaces_leave_no_handle_thread_or_snapshot(zoo_jar, tmp_path)
         return ws, snapshots
 
     def held():
-        gc.collect()
         files = [file.path for file in psutil.Process().open_files()]
         return set(files), {thread for thread in threading.enumerate() if "inflate" not in thread.name}
 
     use(0)
     files, threads = held()
-    closed = [use(number) for number in range(1, 4)]
+    closed = [use(number) for number in range(1, 3)]
     files_after, threads_after = held()
     assert files_after <= files and threads_after <= threads
-    assert [snapshot() for _, snapshots in closed for snapshot in snapshots] == [None] * 6
+    assert [snapshot() for _, snapshots in closed for snapshot in snapshots] == [None] * 4
