@@ -1,4 +1,4 @@
-"""The Python reader of class files, through the outline, the listing and the remapper."""
+"""The reader of single class files, through the outline, the listing and the remapper."""
 
 from fuzz.choosing import choose
 from fuzz.samples import class_files
@@ -9,6 +9,8 @@ from jarlab.formats.declarations import ClassDeclaration
 from jarlab.index.declaration import read_declaration
 from jarlab.sources.listing.printer import list_class
 from jarlab.sources.outline.printer import Options, print_outline
+
+SANITIZED = True
 
 seeds = class_files
 

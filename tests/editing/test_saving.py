@@ -122,6 +122,16 @@ def test_a_damaged_file_says_what_is_wrong(saved, old, new, reason):
     assert raised.value.code == "BAD_SAVED_FILE"
 
 
+def test_a_lone_surrogate_in_a_saved_name_is_spelled_as_rename_spells_it(ws, tmp_path):
+    ws.rename("app.Square", "app.Box")
+    saved = ws.save(tmp_path / "work.jarlab")
+    saved.write_text(saved.read_text("utf-8").replace("app.Box", r"app.\ud800"), "utf-8")
+    loaded = jarlab.load(saved)
+
+    assert r"app.\ud800" in set(loaded.classes.name)
+    assert loaded.snapshot.names.class_name("app.Square") == r"app.\ud800"
+
+
 def test_an_archive_is_not_a_saved_file(traps):
     with pytest.raises(JarlabError, match=r"jarlab\.open an archive"):
         jarlab.load(traps)

@@ -112,7 +112,7 @@ def _change(fields: dict[str, Any], base: Snapshot) -> Change:
         dict(_rows(fields, "classes")),
         {Symbol(*row[:3]): row[3] for row in _rows(fields, "members")},
         {Variable(Symbol(*row[:3]), *row[3:5]): row[5] for row in _rows(fields, "variables")},
-        {Symbol(*row[:3]): shown(row[3]) for row in _rows(fields, "comments")},
+        {Symbol(*row[:3]): row[3] for row in _rows(fields, "comments")},
         {name: _unpacked(text, base, name) if text else b"" for name, text in _rows(fields, "patches")},
         dict(_rows(fields, "line_tables")),
     )
@@ -135,7 +135,7 @@ def _rows(fields: dict[str, Any], part: str) -> Iterator[Any]:
     for row in field(fields, part, list, []):
         if type(row) is not list or tuple(map(type, row)) != _ROWS[part]:
             raise BadSavedFile(f'a row of "{part}" is malformed: {row!r:.80}')
-        yield row
+        yield [shown(cell) if type(cell) is str else cell for cell in row]
 
 
 def _packed(data: bytes, base: Snapshot, name: str) -> str:
