@@ -47,7 +47,8 @@ def test_closing_a_large_workspace_does_not_wait_for_the_collector(zoo_jar, monk
     assert facts() is None
 
 
-def test_a_feed_lets_go_of_a_closed_workspace(zoo_jar):
+def test_a_feed_lets_go_of_a_closed_workspace(zoo_jar, tmp_path, monkeypatch):
+    monkeypatch.setenv("JARLAB_HOME", str(tmp_path))
     ws, feed = jarlab.open(zoo_jar), jarlab.feed()
     feed._receive(None, {"view": "shown", "before": None}, [])
     caller = Caller("agent", Sandbox.for_agent()).to_json()
@@ -111,7 +112,9 @@ def test_a_notebook_shows_the_mistake_and_not_jarlabs_frames(zoo_jar):
     assert shown[1:] == ["CLASS_NOT_FOUND: No class Animl in zoo.jar.", "Did you mean zoo.Zoo$Animal?"]
 
 
-def test_closed_workspaces_leave_no_handle_thread_or_snapshot(zoo_jar, tmp_path):
+def test_closed_workspaces_leave_no_handle_thread_or_snapshot(zoo_jar, tmp_path, monkeypatch):
+    monkeypatch.setenv("JARLAB_HOME", str(tmp_path))
+
     def use(number):
         ws = jarlab.open(shutil.copy(zoo_jar, tmp_path / f"{number}.jar"))
         snapshots = [weakref.ref(ws.snapshot)]
