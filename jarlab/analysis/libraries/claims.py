@@ -13,7 +13,7 @@ from jarlab.analysis.libraries.likeness import Likeness
 from jarlab.analysis.libraries.store import Entry, Store
 
 _NEARLY = 0.85
-_A_GOOD_PART = 0.1
+_A_GOOD_PART, _BY_CHANCE = 0.1, 0.2
 LEAST_EVIDENCE = 12.0
 """About half a dozen rare strings, or two methods of some length."""
 
@@ -57,8 +57,8 @@ def own_classes(store: Store, claim: Likeness) -> NDArray[np.bool_]:
     every, names, home = store.class_names(newest), twin_names(store, claim), f"{newest.group}."
     usual = statistics.median_low(list(map(kinship, every)) or [0])
     # junit-platform-console-standalone carries JUnit 4, whose packages are as much its kin as its own are.
-    has_home = "." in newest.group and sum(one.startswith(home) for one in every) > len(every) * _A_GOOD_PART
-    if has_home and not any(name.startswith(home) for name in names):
+    held, seen = (sum(one.startswith(home) for one in part) / max(len(part), 1) for part in (every, names))
+    if "." in newest.group and held > _A_GOOD_PART and seen < held * _BY_CHANCE:
         return np.zeros(len(names), np.bool_)
     return np.array([kinship(name) >= usual or name.startswith(home) for name in names])
 

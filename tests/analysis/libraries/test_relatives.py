@@ -9,6 +9,7 @@ from tests.support.libraries import GSON, METER, classes_of, found, stating, ver
 from tests.support.programs import files_of, javac, make_jar
 
 COLLECTIONS = "commons-collections:commons-collections:3.2.2"
+JUNIT_5 = "org.junit.platform:junit-platform-console-standalone:1.11.4"
 TARIFFS = "static String[] tariffs = {" + ", ".join(f'"tariff {number}"' for number in range(100)) + "};"
 
 
@@ -39,10 +40,12 @@ def test_what_a_library_carries_of_another_project_is_no_sign_of_it(tmp_path):
 
 def test_a_fat_jar_is_not_named_for_one_of_its_parts(tmp_path):
     junit, hamcrest = "junit:junit:4.13.2", "org.hamcrest:hamcrest-core:1.3"
-    fat = artifact("org.junit.platform:junit-platform-console-standalone:1.11.4")
+    fat = artifact(JUNIT_5)
     app = make_jar(tmp_path / "app.jar", classes_of(junit) | classes_of(hamcrest))
     assert set(found(app, [fat, artifact(junit), artifact(hamcrest)]).artifact) == {"junit", "hamcrest-core"}
-    assert found(app, fat).empty
+    # In an app, a few classes are like the fat jar's own by chance.
+    stray = {name: data for name, data in classes_of(JUNIT_5).items() if "/tagexpression/Token" in name}
+    assert stray and found(make_jar(tmp_path / "more.jar", classes_of(junit) | stray), fat).empty
 
 
 def test_a_changed_copy_inside_a_library_that_states_its_coordinates():
