@@ -28,7 +28,7 @@ class Literals:
         if not self._names.classes:
             return data
         loads = self._lookups.loads(data, lambda text: self._names.class_name(text) != text)
-        wanted = {one.index: one.text for one in loads if one.is_lookup}
+        wanted = {one.constant: one.text for one in loads if one.is_lookup}
         if not wanted:
             return data
         class_file = ClassFile(data)
@@ -38,7 +38,7 @@ class Literals:
             return data
         editor, spare = Editor(class_file.pool), _movable(class_file)
         for index, text in wanted.items():
-            uses = [one for one in loads if one.index == index]
+            uses = [one for one in loads if one.constant == index]
             new = editor.text(exact(self._names.class_name(text)))
             is_done = text not in elsewhere and all(one.is_lookup for one in uses)
             if is_done:

@@ -34,8 +34,8 @@ class Load(NamedTuple):
 
     text: str
     method: Method
-    index: int
-    """Of the constant."""
+    constant: int
+    """Its index in the pool."""
     position: int
     """Of that index in the class file."""
     is_wide: bool
@@ -119,7 +119,7 @@ class Lookups:
             try:
                 data = self._snapshot.locate(owner) and self._snapshot.find_class_bytes(owner)
                 method = ClassFile(data).method(callee.name, callee.descriptor) if data else None
-                code = _code(method and method.body)
+                code = _code(method.body if method else None)
                 uses = [one for one in code.values() if one.slot == slot and one.opcode.name[1:5] == "load"]
                 self._known[callee] = bool(uses) and all(
                     method and self._ends_in_a_lookup(one, code, method.pool, helpers=False) for one in uses
