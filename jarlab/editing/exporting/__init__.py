@@ -38,7 +38,7 @@ def export_jar(snapshot: Snapshot, path: Path, *, overwrite: bool = False) -> Ex
         raise InvalidParams(f"{path} is a directory.", f"Name the file to write, such as {path / 'out.jar'}.")
     replaces_input = snapshot.classpath.is_input(path)
     if replaces_input and not overwrite:
-        raise InvalidParams(
+        raise NotAllowed(
             f"{path} is an input of this workspace, and the edits are kept relative to it.",
             "Choose another path, or give overwrite=True.",
         )

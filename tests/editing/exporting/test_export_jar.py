@@ -8,7 +8,7 @@ import zipfile
 import pytest
 
 import jarlab
-from jarlab.errors import InvalidParams, Unsupported, WriteFailed
+from jarlab.errors import InvalidParams, NotAllowed, Unsupported, WriteFailed
 from tests.support.downloads import APPIUM_SETTINGS, apk, artifact
 from tests.support.programs import files_of, java, javac, javap, jdk_tool, make_jar, run
 from tests.support.remapping import FIXTURES
@@ -281,7 +281,7 @@ def test_an_input_is_not_overwritten_unasked(app, tmp_path):
     before = files_of(tmp_path)
     with jarlab.open(f"{outer}!app.jar", libs=[jar]) as ws:
         for path in (outer, jar, tmp_path / "alias.jar"):
-            with pytest.raises(InvalidParams, match="is an input"):
+            with pytest.raises(NotAllowed, match="is an input"):
                 ws.export_jar(path)
         with pytest.raises(InvalidParams, match="is a directory"):
             ws.export_jar(tmp_path)
