@@ -54,7 +54,7 @@ def small(tmp_path_factory):
     }
     (folder / "r8.txt").write_text("""\
 com.acme.Main -> p.a:
-# {"id":"sourceFile","fileName":"App.kt"}
+# {"id":"sourceFile","fileName":"It's.kt"}
     int count -> b
     1:3:void com.acme.Util.check(int):20:22 -> a
     1:3:void run():7 -> a
@@ -73,9 +73,9 @@ com.acme.Failure -> e:
         (
             "E/Crash( 12): \tat p.a.a(SourceFile:2) ~[app.jar:1]\r\n",
             "E/Crash( 12): \tat com.acme.Util.check(Util.java:21) ~[app.jar:1]\r\n"
-            "E/Crash( 12): \tat com.acme.Main.run(App.kt:7) ~[app.jar:1]\r\n",
+            "E/Crash( 12): \tat com.acme.Main.run(It's.kt:7) ~[app.jar:1]\r\n",
         ),
-        ("\tat app//p.a.a(Unknown Source:8)", "\tat app//com.acme.Main.halt(App.kt:30)"),
+        ("\tat app//p.a.a(Unknown Source:8)", "\tat app//com.acme.Main.halt(It's.kt:30)"),
         (
             "\tat p.a.a(Unknown Source)",
             "\tat com.acme.Main.run(Unknown Source)\n\t<OR> at com.acme.Main.halt(Unknown Source)",

@@ -69,8 +69,11 @@ def stacks(frames: Sequence[Frame]) -> Iterator[list[Frame]]:
 def metadata(comments: Sequence[str], kind: str) -> dict[str, Any] | None:
     """R8's JSON comment whose id ends in `kind`."""
     for comment in comments:
+        if kind not in comment:
+            continue
         try:
-            found = json.loads(comment[1:].replace("'", '"')) if kind in comment else None
+            # R8 reads its JSON leniently, and its own documentation quotes with apostrophes.
+            found = json.loads(comment[1:] if '"' in comment else comment[1:].replace("'", '"'))
         except (ValueError, RecursionError):
             continue
         if isinstance(found, dict) and str(found.get("id")).rpartition(".")[2] == kind:
