@@ -86,7 +86,7 @@ def main():
         figure = f"{used:.0f} MB; androguard {theirs:.0f} MB: {used / theirs:.2f}×"
         report(f"{work}: peak memory, imports excluded", figure, "under 0.25×", used / theirs < 0.25)
         ratio = seconds(ours) / seconds(dexkit)
-        report(work, f"DexKit {seconds(dexkit):.3f} s: {ratio:.2f}× its time", "1.5× at most", ratio <= 1.5)
+        report(work, f"DexKit {seconds(dexkit):.3f} s: {ratio:.2f}× its time", "level", ratio <= 1)
     (large,) = side_by_side(python(OURS, large_app(), "arrow"), rounds=3, key=seconds)
     assert large.figures["count"] >= CLASSES
     report(

@@ -18,7 +18,8 @@ from tests.support.remapping import ASM_ALL, classes_in, joined, rename_everythi
 
 TARGET = 1.2
 REMAP = """
-import json, sys, time, warnings
+import json, os, sys, time, warnings
+os.environ["JARLAB_HOME"] += f"-{os.getpid()}"  # No round finds the unsaved edits of an earlier one.
 import jarlab
 warnings.simplefilter("ignore")
 ws = jarlab.open(sys.argv[1])

@@ -25,6 +25,24 @@ started = time.perf_counter()
 graph = jarlab.open(sys.argv[1]).call_graph()
 print([time.perf_counter() - started, graph.number_of_edges()])
 """
+INFLATE = """
+import sys, time
+from jarlab.index.scanning import jobs_of
+from jarlab.workspace.opening import open_snapshot
+archives = open_snapshot(sys.argv[1]).archives
+started = time.perf_counter()
+for job in jobs_of(archives):
+    assert not job.read().failures
+print(time.perf_counter() - started)
+"""
+SCAN = """
+import sys, time
+import jarlab, jarlab.index.scanning
+snapshot = jarlab.open(sys.argv[1]).snapshot
+started = time.perf_counter()
+snapshot.facts
+print(time.perf_counter() - started)
+"""
 IMPORT = "import time; started = time.perf_counter(); import jarlab; print(time.perf_counter() - started)"
 
 
@@ -56,13 +74,18 @@ def main():
         assert ours.figures[table] == asm.figures[table], (ours.figures, asm.figures)
     ratio = asm.seconds / ours.seconds
     work = f"Five tables of {ours.figures['classes']:,} classes, as Arrow"
-    report(work, f"{ours.seconds:.2f} s; ASM {asm.seconds:.2f} s: {ratio:.1f}×", "3× faster", ratio >= 3)
+    report(work, f"{ours.seconds:.2f} s; ASM {asm.seconds:.2f} s: {ratio:.1f}×", "5× faster", ratio >= 5)
     report(
         "Its memory",
         f"{ours.megabytes:.0f} MB; ASM {asm.megabytes:.0f} MB",
         "under 500 MB",
         ours.megabytes < 500,
     )
+
+    inflate, scan = side_by_side(python(INFLATE, jar), python(SCAN, jar), key=lambda run: run.figures)
+    alone = f"{inflate.figures:.2f} s, in a process of {inflate.seconds:.2f} s"
+    scanned = f"{scan.figures:.2f} s: {scan.figures / inflate.figures:.1f}×"
+    print(f"| Inflating alone, on one thread; inflating and scanning | {alone}; {scanned} | | |")
 
     frame, graph, imported = side_by_side(python(FRAME, jar), python(GRAPH, artifact(GUAVA)), python(IMPORT))
     report(
