@@ -26,11 +26,11 @@ class Feed(AnyWidget):
     """Rows travel as messages, not as state, so a saved notebook does not grow with them."""
 
     def __init__(self) -> None:
-        self._esm = bundle("feed")
         self._sent: dict[int, tuple[str, str | None]] = {}
         self._first = sys.maxsize
         self._stops: dict[str, Callable[[], None]] = {}
         self._turn = threading.RLock()
+        self._esm = bundle("feed")  # Last, since it can fail, and `close` runs even then.
         super().__init__()
         self.on_msg(self._receive)
 
