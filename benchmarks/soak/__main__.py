@@ -142,7 +142,7 @@ def check_growth(name, samples):
     grown = {figure: growth(samples, figure) for figure in samples[0]}
     figure = f"{samples[-1]['bytes'] / MEGABYTE:.0f} MB at the end, {grown['bytes'] / MEGABYTE:+.1f} MB"
     if "history bytes" in grown:
-        figure += f" of which the history is {grown['history bytes'] / MEGABYTE:.1f}"
+        figure += f" beside {grown['history bytes'] / MEGABYTE:+.1f} MB of history"
         grown["bytes"] -= grown["history bytes"]
         grown["blocks"] -= grown["history blocks"]
     allowed = {key: most for key, most in (ALLOWED | ALLOWED_INSIDE).items() if key in grown}
