@@ -46,9 +46,11 @@ def return_constant(snapshot: Snapshot, symbol: Symbol, value: Value | None) -> 
     target = Target(snapshot, symbol.owner)
     method = target.method(symbol)
     listing = bodies.returning(method.name, method.descriptor, target.parsed.superclass, value)
-    result = (
-        "at once" if method.descriptor.endswith(")V") else "its default" if value is None else ascii(value)
-    )
+    listing = bodies.with_names_of(method, listing)
+    if value is None:
+        result = "at once" if method.descriptor.endswith(")V") else "its default"
+    else:
+        result = ascii(bodies.returned(value, method.descriptor))
     patched = _MethodPatch(target, method.name, method.descriptor).make(None, None, listing)
     return patched._replace(summary=f"Made {symbol} return {result[:80]}")
 

@@ -99,6 +99,21 @@ def test_return_constant(ws, jvm, result, value, expected):
     assert jvm.run(ws, "answer") == expected
 
 
+def test_return_constant_keeps_the_names_and_says_what_it_wrote(ws, jvm):
+    assert ws.return_constant("Vault.twice", "0x10").summary.endswith("return 16")
+    ws.edit_method("Vault.twice", body="return value + value;")
+    ws.add_method(
+        "Vault",
+        "say",
+        "(JI)Ljava/lang/String;",
+        access="static",
+        body="String say(long a, int b) { throw null; }",
+    )
+    assert ws.return_constant("Vault.say", 3).summary.endswith("return '3'")
+    assert "say(long a, int b)" in str(ws.outline("Vault"))
+    assert not jvm.run(ws).startswith("threw")
+
+
 def test_a_value_says_where_the_old_one_stays(ws, jvm):
     assert ws.edit_field("Vault.LIMIT", value=1).uses == ["vault.Clerk.limit()I"]
     assert [use.partition("(")[0] for use in ws.edit_field("Vault.HOST", value="new").uses] == [
