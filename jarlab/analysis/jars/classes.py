@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from collections.abc import Callable
 
-from jarlab.analysis.jars.wording import prefix
+from jarlab.analysis.jars.wording import prefix, some
 from jarlab.analysis.patterns import compile_query, path_matcher
 from jarlab.editing.snapshot import edited
 from jarlab.errors import InvalidParams, nearest
@@ -34,13 +35,26 @@ def find_classes(snapshot: Snapshot, name: str, limit: int) -> Items:
     classes = snapshot.table("classes")
     access, kinds, labels = (classes[column].to_pylist() for column in ("access", "kind", "archive"))
     places = {archive.label: prefix(snapshot, archive).removesuffix("!") for archive in snapshot.archives}
-    lines = []
+    copies, lines = _archives_with_copies(snapshot), []
     for *_, each, row in hits:
         words = [word for word in access[row].split() if kinds[row] == "class" or word.startswith("p")]
         place = places.get(labels[row], labels[row])
-        more = (place and f", in {place}") + (f", was {former[each]}" if each in former else "")
+        others = [places.get(label) or label for label in copies.get(each, ()) if label != labels[row]]
+        more = (place and f", in {place}") + (f", also in {some(others, 3)}" if others else "")
+        more += f", was {former[each]}" if each in former else ""
         lines.append(visible(f"{each}  ({' '.join([*words, kinds[row]])}{more})"))
     return Items(lines, visible(header), limit)
+
+
+def _archives_with_copies(snapshot: Snapshot) -> dict[str, dict[str, None]]:
+    """By class, the labels of the archives that hold a copy which is not loaded, in class path order."""
+    facts = snapshot.facts
+    copies = facts.copies[~facts.copy_is_loaded]
+    numbers = facts.units["archive"][copies["unit"]].tolist()
+    found: dict[str, dict[str, None]] = defaultdict(dict)
+    for name, number in zip(facts.texts.texts(copies["name"]), numbers, strict=True):
+        found[name][facts.archives[number].label] = None
+    return found
 
 
 def _ranker(wanted: str) -> Callable[[str], int | None]:

@@ -29,6 +29,13 @@ def test_a_hit_says_what_and_where_it_is(boot):
     assert "shop.Reorder  (interface)" in call("jar_find_class", jar=boot, name="Reorder")
 
 
+def test_a_hit_names_the_other_jars_that_hold_it(classes, tmp_path):
+    for name in ("a.jar", "b.jar", "c.jar"):
+        make_jar(tmp_path / name, {"money/Euro.class": classes["money/Euro.class"]})
+    found = call("jar_find_class", jar=str(tmp_path), name="Euro")
+    assert "money.Euro  (public class, in a.jar, also in b.jar, c.jar)" in found
+
+
 def test_a_class_is_known_by_its_bytes(classes, tmp_path):
     jar = make_jar(tmp_path / "a.jar", {"hidden/x.class": classes["money/Euro.class"]})
     assert "\nmoney.Euro " in call("jar_find_class", jar=str(jar), name="euro")
