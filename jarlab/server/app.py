@@ -157,7 +157,12 @@ class _Handlers:
         if name in self._known:
             problem = f"The tool {name} is off. {self._selection.how_to_enable(self._known[name])}"
         else:
-            problem = f"There is no tool {name}. {did_you_mean(name, self._enabled, limit=1) or ''}"
+            from jarlab.analysis.catalog import table_names
+
+            advice = did_you_mean(name, self._enabled, limit=1) or ""
+            if name in table_names():
+                advice = f"It is a table: call query with the sql SELECT * FROM {name}."
+            problem = f"There is no tool {name}. {advice}"
         raise MCPError(types.INVALID_PARAMS, problem.rstrip())
 
 

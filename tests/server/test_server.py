@@ -54,7 +54,11 @@ def test_an_error_has_a_code_and_a_suggestion(agent):
 
 def test_a_tool_that_is_off_is_unlisted_and_says_how_to_turn_it_on(agent):
     assert "get_inheritance" not in {tool.name for tool in agent.request("list_tools").tools}
-    for name, advice in (("get_inheritance", "--enable get_inheritance"), ("qeury", "Did you mean query?")):
+    for name, advice in (
+        ("get_inheritance", "--enable get_inheritance"),
+        ("qeury", "Did you mean query?"),
+        ("findings", "query with the sql SELECT * FROM findings"),
+    ):
         with pytest.raises(MCPError) as raised:
             agent.call(name)
         assert raised.value.code == -32602
