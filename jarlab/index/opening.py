@@ -32,6 +32,11 @@ def split_source(source: str) -> tuple[Path, str]:
     missing = Path(os.path.abspath(source[: cuts[-1]]))
     if os.path.islink(missing):
         raise FileNotFound(f"{missing} is a link that leads to no file.")
+    if folders := [part.parent for part in (missing, *missing.parents) if _is_pattern(part)]:
+        raise FileNotFound(
+            f"There is no file {missing}, and patterns are not expanded.",
+            f"Give the folder {folders[-1]} for all the jars in it, or name each file.",
+        )
     try:
         neighbours = [name for name in os.listdir(missing.parent) if name.endswith(missing.suffix)]
     except OSError:
@@ -41,6 +46,10 @@ def split_source(source: str) -> tuple[Path, str]:
         did_you_mean(missing.name, neighbours)
         or "Give a path, or Maven coordinates as group:artifact:version.",
     )
+
+
+def _is_pattern(path: Path) -> bool:
+    return ("*" in path.name or "?" in path.name) and not os.path.exists(path)
 
 
 class Opener:

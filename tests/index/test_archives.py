@@ -225,6 +225,8 @@ def test_wrong_arguments(tmp_path):
     jar = make_jar(tmp_path / "app.jar", {})
     assert jarlab.open(jar).classes.empty
     assert failure(tmp_path / "ap.jar").suggestion == "Did you mean app.jar?"
+    for error in (failure(tmp_path / "*.jar"), failure(jar, libs=tmp_path / "**" / "*.jar")):
+        assert f"Give the folder {tmp_path} " in error.suggestion
     assert {
         failure(source).code for source in ("", [], None, 3, "a\0b", "https://example.invalid/a.jar")
     } == {"INVALID_PARAMS"}
