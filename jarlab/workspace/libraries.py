@@ -77,7 +77,7 @@ class Libraries(Editing):
         if not overwrite and _is_something_else(file):
             raise NotAllowed(
                 f"{file} exists, and is no CycloneDX document.",
-                "Choose another path, or give overwrite=True.",
+                "Choose another path, or set overwrite.",
             )
         atomic.write_bytes(file, cyclonedx(self.name, self._found(self.snapshot, reference)).encode())
         return file

@@ -187,9 +187,7 @@ class Naming(Editing):
                 else "no mapping"
             )
             if what:
-                raise NotAllowed(
-                    f"{file} exists, and is {what}.", "Choose another path, or give overwrite=True."
-                )
+                raise NotAllowed(f"{file} exists, and is {what}.", "Choose another path, or set overwrite.")
         return file, export_mappings(edited(self.snapshot), file, format, reverse=reverse)
 
 

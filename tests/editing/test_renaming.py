@@ -101,7 +101,7 @@ def test_not_even_force_allows(ws, symbol, new, reason):
 def test_only_force_allows(ws, symbol, new, reason):
     error = refused(ws, lambda: ws.rename(symbol, new), reason)
     if "confused" not in error.message:
-        assert "force=True" in error.suggestion
+        assert "set force" in error.suggestion.lower()
         assert ws.rename(symbol, new, force=True).renamed
 
 

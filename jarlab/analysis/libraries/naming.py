@@ -41,7 +41,7 @@ def naming_proposal(snapshot: Snapshot, libraries: Sequence[Library], *, force: 
     if held := [name for name, new in wanted.items() if package_of(new) != package_of(request.classes[name])]:
         notices.append(
             f"{len(held):,} of the classes kept their package, since outside code uses what is not public "
-            "in them. force=True moves them all the same, and an exported jar would then fail."
+            "in them. Set force to move them all the same, though an exported jar would then fail."
         )
     return proposal._replace(
         summary=f"Named {listed(named, 5)}: renamed {counted(proposal.change)}",

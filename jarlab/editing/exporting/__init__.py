@@ -40,11 +40,11 @@ def export_jar(snapshot: Snapshot, path: Path, *, overwrite: bool = False) -> Ex
     if replaces_input and not overwrite:
         raise NotAllowed(
             f"{path} is an input of this workspace, and the edits are kept relative to it.",
-            "Choose another path, or give overwrite=True.",
+            "Choose another path, or set overwrite.",
         )
     if not overwrite and path.is_file() and path.stat().st_size and not zipfile.is_zipfile(path):
         what = "a saved workspace" if is_saved_file(path) else "no jar"
-        raise NotAllowed(f"{path} exists, and is {what}.", "Choose another path, or give overwrite=True.")
+        raise NotAllowed(f"{path} exists, and is {what}.", "Choose another path, or set overwrite.")
     inputs = _inputs(snapshot)
     total = sum(len(archive.class_entries) for archive in snapshot.archives)
     with Task(f"Exporting {snapshot.name}", total) as task, collector_paused():

@@ -18,7 +18,7 @@ from jarlab.formats.scan import kinds
 from jarlab.index.declaration import dotted
 from jarlab.symbols import Symbol, package_of
 
-_ADVICE = "Move them in one step, as renaming the package does, or give force=True to move all the same."
+_ADVICE = "Move them in one step, as renaming the package does, or set force to move all the same."
 
 
 class Moves:

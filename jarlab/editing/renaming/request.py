@@ -8,7 +8,7 @@ from typing import NamedTuple
 from jarlab.editing.change import Variable
 from jarlab.symbols import Symbol
 
-FORCE = "Give force=True to rename all the same."
+FORCE = "Set force to rename all the same."
 
 
 @dataclass

@@ -95,7 +95,7 @@ def check_replaceable(
                 return
             problem = "holds edits that this workspace lacks"
     if not overwrite:
-        raise NotAllowed(f"{path} {problem}.", "Choose another path, or give overwrite=True.")
+        raise NotAllowed(f"{path} {problem}.", "Choose another path, or set overwrite.")
 
 
 @contextmanager

@@ -59,7 +59,7 @@ def write(files: Iterable[Generated], folder: Path, overwrite: bool) -> list[dic
     if in_the_way:
         raise NotAllowed(
             f"{', '.join(in_the_way)} already exists in {folder}, and would change. Nothing was written.",
-            "Pass overwrite=true to allow that.",
+            "Set overwrite to allow that.",
         )
     _commit(changes)
     return rows

@@ -199,7 +199,7 @@ def test_a_class_that_outside_code_needs_keeps_its_package_unless_forced(tmp_pat
     }
     ws = jarlab.open(javac(sources, tmp_path / "app"))
 
-    assert "force=True" in ws.name_libraries(jar).notices[0]
+    assert "Set force" in ws.name_libraries(jar).notices[0]
     assert set(ws.classes.name) == {"a.Main", "a.Meter"}
     ws.name_libraries(jar, force=True)
     assert set(ws.classes.name) == {"a.Main", "acme.meter.Meter"}
