@@ -102,6 +102,12 @@ class Editing(WorkspaceBase):
         with self._editing():
             snapshot, history, author = self.snapshot, self._history, current_author()
             own = [edit for edit in history.standing() if author.wrote(edit)]
+            if not own and (others := history.standing()):
+                raise InvalidParams(
+                    f"There is no edit by {author.name} to undo, and the latest is {others[-1]}.",
+                    "This takes back only your own. In Python, ws.undo() takes back anyone's; "
+                    "for a saved file, call jarlab.load before it and ws.save after.",
+                )
             _check_steps(steps, len(own), "undo", f" by {author.name}")
             for edit in reversed(own[-steps:]):
                 if edit is history.edits[-1]:

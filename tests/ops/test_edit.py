@@ -74,7 +74,7 @@ def test_an_agent_undoes_only_its_own_edits(ws):
     as_agent("claude", "1", "rename_symbol", oldName="Tile", newName="Brick")
     ws.rename("Stone", "Rock")
     as_agent("claude", "1", "comment", symbol="Words", text="mine")
-    refused(ws, lambda: as_agent("claude", "2", "undo"), "no edit by claude")
+    refused(ws, lambda: as_agent("claude", "2", "undo"), r"no edit by claude.*ws\.undo\(\)")
     refused(ws, lambda: as_agent("claude", "1", "undo", steps=3), "edit 3 by analyst")
     assert [edit["editId"] for edit in as_agent("claude", "1", "undo", steps=2)["undone"]] == [4, 2]
     assert ({"app.Rock", "app.Tile"} < set(ws.classes.name), ws.snapshot.comments) == (True, {})
