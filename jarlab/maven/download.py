@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import shutil
 import tempfile
 import time
@@ -120,10 +121,16 @@ def _with_known_versions(error: ArtifactNotFound, wanted: Coordinates) -> Artifa
     from difflib import get_close_matches
 
     from jarlab.maven import repositories
+    from jarlab.maven.versions import compare_versions
 
     with suppress(DownloadFailed):
         if not mvn.is_needed() and (versions := repositories.versions(wanted)):
-            near = " or ".join(get_close_matches(wanted.version, versions, cutoff=0))
-            advice = f"Did you mean version {near}? The newest is {versions[-1]}. {error.suggestion}"
+            same = [
+                one for one in versions if one != wanted.version and not compare_versions(one, wanted.version)
+            ]
+            near = " or ".join(same or get_close_matches(wanted.version, versions, cutoff=0))
+            # Some old releases are named by their date, which sorts after every later version.
+            newest = ([one for one in versions if not re.match(r"\d{8}", one)] or versions)[-1]
+            advice = f"Did you mean version {near}? The newest is {newest}. {error.suggestion}"
             return ArtifactNotFound(error.message, advice)
     return error

@@ -154,6 +154,12 @@ def test_an_unknown_version_is_offered_the_nearest_without_the_password(reposito
     assert left_in_cache(home) == []
 
 
+def test_an_equal_version_is_offered_alone_and_a_date_is_not_the_newest(repository):
+    repository.list_versions("com/acme/shop", "1.4", "1.5.0", "1.6", "20040117.000000")
+    with pytest.raises(ArtifactNotFound, match=r"mean version 1\.5\.0\? The newest is 1\.6\."):
+        maven.fetch("com.acme:shop:1.5")
+
+
 def test_a_pom_alone_is_no_jar(repository):
     repository.publish(SHOP, packaging="pom")
     with pytest.raises(ArtifactNotFound, match="only a POM"):
