@@ -15,7 +15,7 @@ from jarlab.analysis.values.domain import Array, Value
 from jarlab.analysis.values.program import program
 from jarlab.analysis.values.sites import Site, Sites, call_sites, field_sites
 from jarlab.analysis.values.steps import signature
-from jarlab.analysis.values.tracing import Trace
+from jarlab.analysis.values.tracing import WideTrace
 from jarlab.analysis.values.wording import spell
 from jarlab.formats.descriptors import is_method_descriptor
 from jarlab.formats.scan import kinds
@@ -83,7 +83,7 @@ def _arguments(snapshot: Snapshot, rule: Rule, site: Site) -> list[str | None]:
     types = signature(site.target.descriptor)[0] if is_method_descriptor(site.target.descriptor) else ()
     if rule.position >= len(types):
         return []
-    values = Trace(snapshot).argument(site, rule.position)
+    values = WideTrace(snapshot).argument(site, rule.position)
     spelled = [(value, spell(value, types[rule.position])) for value in values]
     partials = sorted({one.partial for _, one in spelled if one.kind == "unknown"}, key=str)
     unknown = [partials[0] if len(partials) == 1 else None] if partials else []

@@ -37,10 +37,9 @@ from jarlab.index.snapshot import Snapshot
 from jarlab.symbols import Symbol
 
 _MOST_SITES = 8
-_MOST_METHODS = 12
+_MOST_ROWS = 5_000
 _DEEPEST = 16
 _MOST_STEPS_OUT = 2
-_MOST_ANSWERS = 200
 _DEEPEST_CALL = 2
 _MOST_COMBINATIONS = 64
 _FOLDED = {
@@ -64,6 +63,9 @@ class Frame(NamedTuple):
 
 class Trace:
     """One question. It reads a bounded number of methods, and answers `UNKNOWN` for what lies beyond."""
+
+    _MOST_METHODS = 12
+    _MOST_ANSWERS = 200
 
     def __init__(self, snapshot: Snapshot) -> None:
         self.snapshot, self.program, self.hierarchy = snapshot, program(snapshot), hierarchy(snapshot)
@@ -91,7 +93,7 @@ class Trace:
                 self._answers[key] = set()
                 self._depth += 1
                 # Each way into a method is a question of its own, and recursion has no end of them.
-                is_near = self._depth < _DEEPEST and len(self._answers) < _MOST_ANSWERS
+                is_near = self._depth < _DEEPEST and len(self._answers) < self._MOST_ANSWERS
                 self._answers[key] = self._expand(frame, value) if is_near else {UNKNOWN}
                 self._depth -= 1
             found |= self._answers[key]
@@ -185,9 +187,27 @@ class Trace:
 
     def _may_read(self, methods: Iterable[Symbol]) -> bool:
         wanted = self._methods.union(methods)
-        if len(wanted) <= _MOST_METHODS:
+        if len(wanted) <= self._MOST_METHODS:
             self._methods = wanted
-        return len(wanted) <= _MOST_METHODS
+        return len(wanted) <= self._MOST_METHODS
+
+
+class WideTrace(Trace):
+    """For the few questions of findings, where a value that is missed is a finding that is missed.
+
+    It reads more, and of more sites than it may read it follows the first.
+    """
+
+    _MOST_METHODS = 200
+    _MOST_ANSWERS = 2_000
+
+    def _to_read(self, sites: Sites, rows: Rows) -> tuple[list[Site], set[Value]]:
+        found = sites.at(rows[:_MOST_ROWS])
+        if len(rows) > _MOST_SITES:
+            # Of a crowd that calls `Function.apply` or `Map.put`, hardly any means this implementation.
+            found = [site for site in found if self.hierarchy.is_own(site.target.owner)]
+        found = [site for site in found if self._may_read([site.method])]
+        return found, set() if found and len(found) == len(rows) else {UNKNOWN}
 
 
 def _identity(frame: Frame) -> tuple[object, ...]:

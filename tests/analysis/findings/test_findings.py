@@ -73,6 +73,29 @@ def test_those_with_a_path_come_first(risky):
     assert risky.sql("select max(len(path)) as longest from findings").longest[0] == 3
 
 
+def test_a_wrapper_is_followed_to_many_callers_and_what_was_read_is_kept(tmp_path):
+    def wrapper(name, call, values):
+        callers = "".join(f'void m{n}() throws Exception {{ get("{one}"); }}' for n, one in enumerate(values))
+        return f"class {name} {{ void get(String name) throws Exception {{ {call}(name); }} {callers} }}"
+
+    digest, lookup = "java.security.MessageDigest.getInstance", "new javax.naming.InitialContext().lookup"
+    source = [
+        wrapper("Many", digest, ["SHA-256"] * 50 + ["MD5"]),
+        wrapper("TooMany", digest, ["MD2"] + ["SHA-256"] * 250),
+        wrapper("AllRead", lookup, ["jdbc/a"] * 50),
+        wrapper("SomeUnread", lookup, ["jdbc/a"] * 250),
+    ]
+    with jarlab.open(javac({"Many.java": "\n".join(source)}, tmp_path / "out")) as workspace:
+        found = workspace.findings().query("rule != 'jndi-local'")
+
+    assert list(zip(found.rule, found.member.str.split(".").str[0], strict=True)) == [
+        ("jndi-lookup", "SomeUnread"),
+        ("weak-hash", "Many"),
+        ("weak-hash", "TooMany"),
+    ]
+    assert list(found.value[1:]) == ["MD5", "MD2"]
+
+
 def test_tokens_and_keys_are_found_by_their_form(tmp_path):
     # Put together here, so that no scanner takes this file for a leak.
     texts = {
