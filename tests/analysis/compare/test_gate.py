@@ -30,6 +30,25 @@ def test_an_input_without_classes_is_refused(jars, tmp_path, capsys):
     assert main(["diff", old, sources, "--fail-on", "binary"]) == 3
 
 
+@pytest.mark.parametrize("command", [["linkage", "--fail-on", "error"], ["findings"], ["entry-points"]])
+def test_a_table_command_tells_what_it_could_not_read(command, jars, tmp_path, capsys):
+    def run(path):
+        return main([*command, str(path)]), *capsys.readouterr()
+
+    (tmp_path / "empty").mkdir()
+    corrupt = {"lib/Bad.class": b"\xca\xfe\xba\xbe"}
+    with jarlab.open(jars[0]) as sound:
+        mixed = corrupt | {"lib/A.class": sound.snapshot.class_bytes("lib.A")}
+
+    status, out, err = run(tmp_path / "empty")
+    assert (status, out, "has no classes" in err) == (2, "", True)
+    status, out, err = run(make_jar(tmp_path / "bad.jar", corrupt))
+    assert (status, out, "has no readable class" in err) == (1, "", True)
+    status, out, err = run(make_jar(tmp_path / "mixed.jar", mixed))
+    assert (status, "1 entry could not be read in full: lib/Bad.class" in err) == (0, True)
+    assert run(jars[0]) == (0, out, "")
+
+
 def test_swapped_builds_and_a_stranger_as_client_are_pointed_out(jars, built, capsys):
     old, new, client = jars
     stranger = built("stranger", {"other.Main": "class Main {}"})
