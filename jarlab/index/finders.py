@@ -6,9 +6,14 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Protocol
 
+from jarlab.errors import JarlabError
+from jarlab.formats.access import PUBLIC
 from jarlab.index import spelling
+from jarlab.index.jdk import jdk_image
 from jarlab.index.snapshot import Snapshot
 from jarlab.symbols import Symbol, simple_name
+
+_STANDARD = ("java.", "javax.", "org.w3c.", "org.xml.", "org.ietf.")
 
 
 class Former(Protocol):
@@ -51,6 +56,19 @@ def class_finders(snapshot: Snapshot, referenced: bool) -> Iterator[Callable[[st
 
     yield named_by_code
     yield lambda name: [f"java.lang.{name}"] if snapshot.declaration(f"java.lang.{name}") else []
+
+
+def standard_classes(snapshot: Snapshot, name: str) -> list[str]:
+    """Java's public classes that have the simple name, whether or not the code names them."""
+    if not (name.isidentifier() and name[0].isupper()):
+        return []
+    try:
+        image = jdk_image()
+        names = [f"{package}.{name}" for package in image.packages() if package.startswith(_STANDARD)]
+        found = [one for one in names if image.module_of(one.replace(".", "/"))]
+    except JarlabError:  # An app is read without any JDK.
+        return []
+    return [one for one in found if (declared := snapshot.declaration(one)) and declared.access & PUBLIC]
 
 
 def is_package(snapshot: Snapshot, name: str) -> bool:

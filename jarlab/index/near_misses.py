@@ -17,7 +17,7 @@ MOST_LISTED = 20
 _LONGEST_OBFUSCATED = 3
 
 
-def no_class(snapshot: Snapshot, text: str) -> ClassNotFound:
+def no_class(snapshot: Snapshot, text: str, referenced: bool = False) -> ClassNotFound:
     wanted = spelling.class_spellings(text)[-1]
     # Whole names in one package all resemble each other, so the last word picks and the rest only ranks.
     index = by_last_word(snapshot, "listed", snapshot.class_names)
@@ -25,6 +25,8 @@ def no_class(snapshot: Snapshot, text: str) -> ClassNotFound:
     words = dict.fromkeys([last_word(wanted), last_word(before)])
     near = [name for word in words for found in _alike(word, index, 70) for name in index[found]]
     advice = "List the classes, or search for part of the name."
+    if referenced:
+        advice = "Nor does its code refer to a class of that name. If the spelling is right, nothing uses it."
     whole = _WHOLE_NAME.match(wanted)
     if whole and not is_package(snapshot, whole["package"]):
         # Whoever asks whether a library is present is not helped by a class of a like name in another.

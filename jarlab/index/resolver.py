@@ -9,7 +9,7 @@ from jarlab.errors import Ambiguous, InvalidParams
 from jarlab.formats.access import BRIDGE
 from jarlab.formats.mutf8 import shown
 from jarlab.index import spelling
-from jarlab.index.finders import class_finders, declared_members, former_names, is_package
+from jarlab.index.finders import class_finders, declared_members, former_names, is_package, standard_classes
 from jarlab.index.near_misses import MOST_LISTED, no_class, no_member
 from jarlab.index.platform import platform_class
 from jarlab.index.snapshot import Snapshot
@@ -60,9 +60,11 @@ def resolve_all(snapshot: Snapshot, text: str, *, referenced: bool = False) -> l
         raise no_member(snapshot, *without_member)
     if found := _members_of_any_class(snapshot, text, referenced):
         return found
+    if referenced and not without_member and (found := _of_standard_classes(snapshot, readings)):
+        return found
     names_a_member = _MEMBER_MARKS.search(text) or _CLASS_AND_MEMBER.search(text)
     owners = [reading.owner for reading in readings if reading.member and names_a_member]
-    raise no_class(snapshot, owners[0] if owners else text)
+    raise no_class(snapshot, owners[0] if owners else text, referenced)
 
 
 def resolve_class(snapshot: Snapshot, text: str, *, referenced: bool = False) -> str:
@@ -70,7 +72,9 @@ def resolve_class(snapshot: Snapshot, text: str, *, referenced: bool = False) ->
     for find in class_finders(snapshot, referenced):
         if owners := _owners(find, text):
             return _only(text, [Symbol(owner) for owner in owners]).owner
-    raise no_class(snapshot, text)
+    if referenced and (owners := standard_classes(snapshot, text)):
+        return _only(text, [Symbol(owner) for owner in owners]).owner
+    raise no_class(snapshot, text, referenced)
 
 
 def resolve_members(
@@ -119,6 +123,18 @@ def _of_java_lang(snapshot: Snapshot, owners: Sequence[str], reading: Reading) -
     name = f"java.lang.{reading.owner}"
     found = _members(snapshot, name, reading, False) if platform_class(name) else []
     return [member for member in found if member.owner == name]
+
+
+def _of_standard_classes(snapshot: Snapshot, readings: Sequence[Reading]) -> list[Symbol]:
+    """Whoever asks for the calls of `Cipher.getInstance` is owed "none" where the code never names it."""
+    for reading in readings:
+        if owners := standard_classes(snapshot, reading.owner):
+            if reading.member is None:
+                return [Symbol(owner) for owner in owners]
+            if found := [one for owner in owners for one in _members(snapshot, owner, reading, False)]:
+                return list(dict.fromkeys(found))
+            raise no_member(snapshot, owners, reading.member)
+    return []
 
 
 def _is_in_a_package(snapshot: Snapshot, text: str, owners: Sequence[str]) -> bool:

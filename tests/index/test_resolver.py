@@ -87,6 +87,9 @@ def test_every_id_in_the_tables_resolves_to_itself(zoo):
         ("Zoo.lunch", "MEMBER_NOT_FOUND", [LAUNCH]),
         ("Zoo.launch(int)", "MEMBER_NOT_FOUND", [LAUNCH]),
         ("Zoo.hear(Cat):int", "MEMBER_NOT_FOUND", [HEAR_CAT]),
+        ("Ciphr.getInstance", "CLASS_NOT_FOUND", ["Nor does its code refer"]),
+        ("Cipher.getInstanse", "MEMBER_NOT_FOUND", ["javax.crypto.Cipher.getInstance("]),
+        ("Statement", "AMBIGUOUS", ["java.sql.Statement", "java.beans.Statement"]),
         ("", "INVALID_PARAMS", []),
         ("(((", "CLASS_NOT_FOUND", []),
     ],
@@ -96,6 +99,12 @@ def test_errors_list_or_offer(zoo, text, code, named):
         zoo.resolve(text)
     assert caught.value.code == code
     assert [name for name in named if name not in str(caught.value)] == []
+
+
+def test_a_standard_class_that_the_code_never_names_has_no_callers(zoo):
+    assert zoo.resolve("Statement.executeQuery").startswith("java.sql.Statement.executeQuery(")
+    assert zoo.paths(None, "InitialContext.lookup") == []
+    assert zoo.arguments("Cipher.getInstance").empty
 
 
 def test_short_names_are_not_offered_for_each_other(tmp_path):

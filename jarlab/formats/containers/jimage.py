@@ -71,6 +71,12 @@ class JImage:
         with self._parsing():
             return sorted(mutf8.decode(self._string(child.base)) for child in self._children("/modules"))
 
+    def packages(self) -> list[str]:
+        """With dots."""
+        with self._parsing():
+            paths = map(self._path, self._children("/packages"))
+            return sorted(mutf8.decode(path).removeprefix("/packages/") for path in paths)
+
     def class_names(self, module: str) -> list[str]:
         """The module's classes, sorted, without `module-info`."""
         names = []

@@ -60,8 +60,8 @@ def test_the_tools_mean_the_same_class(ws):
 
 
 def test_mistakes_are_named(ws):
-    with pytest.raises(jarlab.JarlabError, match="No class Mac in"):
-        ws.arguments("Mac.getInstance")
+    with pytest.raises(jarlab.JarlabError, match="No class Makk in"):
+        ws.arguments("Makk.getInstance")
     with pytest.raises(jarlab.JarlabError, match="one of its columns"):
         ws.reachable(ws.entry_points)
     with pytest.raises(jarlab.JarlabError, match="source names no method"):
