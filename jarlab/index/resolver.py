@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable, Sequence
 
-from jarlab.errors import Ambiguous, InvalidParams
+from jarlab.errors import Ambiguous, ClassNotFound, InvalidParams
 from jarlab.formats.access import BRIDGE
 from jarlab.formats.mutf8 import shown
 from jarlab.index import spelling
@@ -74,6 +74,14 @@ def resolve_class(snapshot: Snapshot, text: str, *, referenced: bool = False) ->
             return _only(text, [Symbol(owner) for owner in owners]).owner
     if referenced and (owners := standard_classes(snapshot, text)):
         return _only(text, [Symbol(owner) for owner in owners]).owner
+    for find in class_finders(snapshot, referenced):
+        for reading in spelling.readings(text):
+            owners = _owners(find, reading.owner) if reading.member else []
+            if owners := [one for one in owners if _members(snapshot, one, reading, False)]:
+                raise ClassNotFound(
+                    f"{text} is a member, and a class is needed here.",
+                    f"Its class is {' or '.join(owners[:MOST_LISTED])}.",
+                )
     raise no_class(snapshot, text, referenced)
 
 

@@ -107,6 +107,12 @@ def test_a_standard_class_that_the_code_never_names_has_no_callers(zoo):
     assert zoo.arguments("Cipher.getInstance").empty
 
 
+@pytest.mark.parametrize("text", ["Zoo#hear", "Zoo#toString", LAUNCH])
+def test_a_member_in_place_of_a_class_names_its_class(zoo, text):
+    with pytest.raises(jarlab.JarlabError, match=r"is a member.* Its class is zoo\.Zoo\.$"):
+        zoo.outline(text)
+
+
 def test_short_names_are_not_offered_for_each_other(tmp_path):
     sources = {
         "o/o.java": "package o; class o { int ab; boolean a; void a() {} void run() {} }",
