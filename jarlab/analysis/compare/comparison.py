@@ -14,7 +14,7 @@ from jarlab.analysis.compare.model import JavaClass
 from jarlab.analysis.compare.report import Change, Finding, Report
 from jarlab.analysis.compare.structure import Structure
 from jarlab.code import Code
-from jarlab.errors import InvalidParams, JarlabError
+from jarlab.errors import BadArchive, InvalidParams, JarlabError
 from jarlab.formats.access import PUBLIC
 from jarlab.formats.classfile import ClassFile, java_release
 from jarlab.formats.collector import collector_paused
@@ -45,6 +45,11 @@ class Comparison:
             self.before, self.after = Build(old, digests), Build(self.aligned, digests)
             if not (self.before.archives or self.before.modules):
                 raise no_classes(old)
+            if self.before.archives and self.before.archives.keys() <= self.before.faults.keys():
+                name, fault = min(self.before.faults.items())
+                raise BadArchive(
+                    f"{old.name} has no readable class, so there is nothing to check. {name}: {fault}"
+                )
             self._structure = Structure(self.before, self.after, self._report)
             self._structure.compare()
             self._judge()

@@ -28,6 +28,9 @@ def test_an_input_without_classes_is_refused(jars, tmp_path, capsys):
     assert main(["diff", old, new, "--client", sources, "--fail-on", "binary"]) not in (0, 3)
     assert capsys.readouterr().err.count("lib-sources.jar has no classes") == 2
     assert main(["diff", old, sources, "--fail-on", "binary"]) == 3
+    corrupt = str(make_jar(tmp_path / "bad.jar", {"lib/A.class": b"\xca\xfe\xba\xbe"}))
+    assert main(["diff", corrupt, new, "--fail-on", "binary"]) == 1
+    assert "bad.jar has no readable class" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize("command", [["linkage", "--fail-on", "error"], ["findings"], ["entry-points"]])
