@@ -78,4 +78,6 @@ def _number(stream: io.BytesIO) -> int:
     """Four bytes; or, if the top bit is set, as many as the next two bits say."""
     first = stream.read(1)[0]
     length, high = (first >> 5 & 3, first & 0x1F) if first & 0x80 else (4, first)
+    if not length:
+        raise ValueError("a compressed class has a number of no bytes")
     return int.from_bytes(bytes([high]) + stream.read(length - 1), "big")
