@@ -31,7 +31,7 @@ _CATALOG = re.compile(
 )
 # A word that SQL reserves is a column name in most tables, so queries may use it bare where that is clear.
 _BARE_OFFSET = re.compile(r"(?<![.\w])offset\b(?!\s*[\d($?])", re.IGNORECASE)
-_QUOTED = re.compile(r"""('(?:[^']|'')*'|"(?:[^"]|"")*"|--[^\n]*|/\*.*?\*/|\$\$.*?\$\$)""", re.DOTALL)
+_QUOTED = re.compile(r"""('(?:[^']|'')*'|"(?:[^"]|"")*"|--[^\n]*|/\*.*?(?:\*/|\Z)|\$\$.*?\$\$)""", re.DOTALL)
 
 
 def run_sql(

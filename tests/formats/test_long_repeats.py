@@ -2,11 +2,17 @@
 
 import pytest
 
+import jarlab
 from jarlab.editing.patching.errors import PatchRefused
 from jarlab.editing.patching.listing import is_listing, read_listing
 from jarlab.formats.mappings import BadMappings, parse_mappings
 
 MANY = 1_000_000
+
+
+def test_a_query_with_comments_that_never_close(tmp_path):
+    with jarlab.open(tmp_path) as ws, pytest.raises(jarlab.JarlabError, match="unterminated"):
+        ws.sql("select offset " + "/* " * (MANY // 4))
 
 
 @pytest.mark.parametrize(("start", "piece"), [("", "/* "), ('"', '\\"')])

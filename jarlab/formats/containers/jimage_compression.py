@@ -7,6 +7,8 @@ import struct
 import zlib
 from collections.abc import Callable
 
+from jarlab import settings
+
 Strings = Callable[[int], bytes]
 """The image's string table, by offset."""
 
@@ -27,10 +29,11 @@ def decompress(data: bytes, byte_order: str, strings: Strings) -> bytes:
         magic, size, name = header.unpack_from(data)
         if magic != _MAGIC:
             break
+        settings.ENTRY_SIZE.check(size, "A class in the JDK's image")
         method, body = strings(name), data[header.size :]
         if method == b"zip":
             try:
-                data = zlib.decompress(body)
+                data = zlib.decompressobj().decompress(body, size + 1)
             except zlib.error as error:
                 raise ValueError(error) from error
         elif method == b"compact-cp":

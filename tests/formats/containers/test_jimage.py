@@ -86,6 +86,17 @@ def test_a_shared_descriptor_whose_size_has_no_bytes():
         decompress(struct.pack("<I8xQI5x", 0xCAFEFAFA, 0, 0) + pool, "<", lambda _: b"compact-cp")
 
 
+def test_a_resource_is_inflated_no_further_than_the_limit():
+    def packed(size):
+        return struct.pack("<I8xQI5x", 0xCAFEFAFA, size, 0) + zlib.compress(bytes(1000))
+
+    assert decompress(packed(1000), "<", lambda _: b"zip") == bytes(1000)
+    with pytest.raises(ValueError, match="wrong size"):
+        decompress(packed(10), "<", lambda _: b"zip")
+    with pytest.raises(JarlabError, match="JARLAB_MAX_ENTRY_SIZE"):
+        decompress(packed(1 << 40), "<", lambda _: b"zip")
+
+
 def test_a_missing_image(tmp_path):
     with pytest.raises(FileNotFound, match="modules"):
         JImage(tmp_path / "modules")
