@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 
 from jarlab.errors import ClassNotFound, MemberNotFound, nearest
 from jarlab.index import spelling
@@ -14,7 +14,7 @@ from jarlab.symbols import package_of, simple_name
 _WHOLE_NAME = re.compile(r"(?P<package>[a-z]\w*(\.[a-z]\w*){2,})\.(?P<name>[A-Z]\w*)")
 _LIKE_A_PACKAGE = 80
 MOST_LISTED = 20
-_LONGEST_OBFUSCATED = 3
+_MANY_SHORT_NAMES = 200
 
 
 def no_class(snapshot: Snapshot, text: str, referenced: bool = False) -> ClassNotFound:
@@ -58,8 +58,10 @@ def no_member(snapshot: Snapshot, owners: Sequence[str], written: str) -> Member
     )
 
 
-def _alike(name: str, known: Iterable[str], cutoff: int) -> list[str]:
-    """Names of a few letters all resemble each other, so among them only the case may differ."""
-    if len(name) <= _LONGEST_OBFUSCATED:
-        known = [one for one in known if len(one) > _LONGEST_OBFUSCATED or one.lower() == name.lower()]
+def _alike(name: str, known: Collection[str], cutoff: int) -> list[str]:
+    """An obfuscator's names are all alike, so of those only the case may differ. `add` is not one of them."""
+    # It turns to three letters only once it has used up the hundreds of shorter names.
+    longest = 3 if sum(len(one) <= 2 for one in known) > _MANY_SHORT_NAMES else 2
+    if len(name) <= 3:
+        known = [one for one in known if len(one) > longest or one.lower() == name.lower()]
     return nearest(name, known, cutoff=cutoff)
