@@ -16,7 +16,7 @@ _ROOT = r"(?:BOOT-INF/classes/|WEB-INF/classes/|classes/)?(?:META-INF/versions/\
 # Each is named after a class, and lists classes.
 _NAMED_LIST = re.compile(rf"({_ROOT}(?:services/|spring/(?=.*\.imports$)))([^/]+?)((?:\.imports)?)")
 _PROPERTIES = re.compile(rf"{_ROOT}(?:spring\.(?:factories|components|handlers)|spring/aot\.factories)")
-_FACTORIES = re.compile(rf"{_ROOT}(?:spring|spring/aot)\.factories")
+_ADDED_UP = re.compile(rf"{_ROOT}(?:spring\.(?:factories|components)|spring/aot\.factories)")
 # Spring loads all of these into one `Properties`.
 _LOADED_TOGETHER = re.compile(rf"{_ROOT}spring\.(?:handlers|schemas)")
 _WEB_DESCRIPTOR = re.compile(r"WEB-INF/web\.xml|META-INF/web-fragment\.xml")
@@ -33,8 +33,8 @@ def is_followed(name: str) -> bool:
 
 def joined(first: Entry, later: Entry) -> Entry | None:
     """One entry that reads as the two do on a class path. None unless it is read from every jar."""
-    if _FACTORIES.fullmatch(first.name):
-        return first._replace(data=_joined_factories(first.read(), later.read()))
+    if _ADDED_UP.fullmatch(first.name):
+        return first._replace(data=_added_up(first.read(), later.read()))
     if _NAMED_LIST.fullmatch(first.name) or _LOADED_TOGETHER.fullmatch(first.name):
         return first._replace(data=first.read() + b"\n" + later.read())
     return None
@@ -62,7 +62,7 @@ def follow(entry: Entry, renamer: Renamer) -> Entry:
     return entry if new == text else entry._replace(data=new.encode("utf-8", "surrogateescape"))
 
 
-def _joined_factories(*files: bytes) -> bytes:
+def _added_up(*files: bytes) -> bytes:
     """Spring adds up a key's lists from several files, but within one file the last counts."""
     lists: dict[str, list[str]] = defaultdict(list)
     for data in files:

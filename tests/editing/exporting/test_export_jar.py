@@ -215,6 +215,7 @@ def test_a_directory_a_class_file_and_a_list(app, module_files, tmp_path):
 
 
 SPRING_LISTS = """import org.springframework.core.io.support.*;
+import org.springframework.context.index.*;
 public class Lists {
     public static void main(String[] jars) throws Exception {
         for (String joined : jars) {
@@ -222,7 +223,9 @@ public class Lists {
             for (String jar : joined.split(",")) urls.add(java.nio.file.Path.of(jar).toUri().toURL());
             var loader = new java.net.URLClassLoader(urls.toArray(new java.net.URL[0]), null);
             System.out.println(SpringFactoriesLoader.loadFactoryNames(Runnable.class, loader) + " "
-                + PropertiesLoaderUtils.loadAllProperties("META-INF/spring.handlers", loader));
+                + PropertiesLoaderUtils.loadAllProperties("META-INF/spring.handlers", loader) + " "
+                + new java.util.TreeSet<>(
+                    CandidateComponentsIndexLoader.loadIndex(loader).getCandidateTypes("", "Component")));
         }
     }
 }"""
@@ -233,23 +236,22 @@ def test_spring_reads_of_merged_inputs_what_it_read_of_them_apart(tmp_path):
         "a.jar": (
             b"java.lang.Runnable=a.Lost\njava.lang.Runnable=a.One,\\\r\n  a.Gr\\u00fcn",
             b"a=a.Handler",
+            b"a.Bean=Component",
         ),
-        "b.jar": (b"# b\njava.lang.Runnable : b.Two\n", b"b=b.Handler\n"),
+        "b.jar": (b"# b\njava.lang.Runnable : b.Two\n", b"b=b.Handler\n", b"a.Bean=Entity\nb.Bean=Component"),
     }
-    jars = [
-        make_jar(
-            tmp_path / name, {"META-INF/spring.factories": factories, "META-INF/spring.handlers": handlers}
-        )
-        for name, (factories, handlers) in lists.items()
-    ]
+    names = [f"META-INF/spring.{kind}" for kind in ("factories", "handlers", "components")]
+    jars = [make_jar(tmp_path / name, dict(zip(names, texts, strict=True))) for name, texts in lists.items()]
     with pytest.warns(UserWarning, match="2 inputs were merged"):
         out = exported(jars, tmp_path, None)
     (tmp_path / "Lists.java").write_text(SPRING_LISTS)
-    spring = [str(artifact(f"org.springframework:spring-{name}:6.1.14")) for name in ("core", "jcl")]
+    spring = [
+        str(artifact(f"org.springframework:spring-{name}:6.1.14")) for name in ("core", "jcl", "context")
+    ]
     arguments = "-cp", os.pathsep.join(spring), "Lists.java", "a.jar,b.jar", out.name
     apart, together = java(*arguments, cwd=tmp_path).splitlines()
 
-    assert "a.One" in apart and "b.Two" in apart and "b.Handler" in apart
+    assert "a.One" in apart and "b.Two" in apart and "b.Handler" in apart and "[a.Bean, b.Bean]" in apart
     assert together == apart
 
 
@@ -361,3 +363,21 @@ def test_a_literal_follows_where_it_looks_up_a_class_and_nowhere_else(tmp_path):
         ("p.A", "p.Shared.NAME:Ljava/lang/String;"),
         ("p.B", "p.Crowded.run()V"),
     }
+
+
+# An interface has no constructor, so texts fill all of its pool that `ldc` reaches.
+FULL = """package p; class B {}
+interface Full {
+    static String[] texts() { return new String[] {"p.B", FILLING}; }
+    static void main(String[] words) {
+        try { System.out.print(Class.forName("p.B")); } catch (Exception e) { System.out.print(texts()[0]); }
+    }
+}""".replace("FILLING", ", ".join(f'"{number}"' for number in range(200)))
+
+
+def test_a_lookup_that_cannot_follow_is_named_and_its_class_still_runs(tmp_path):
+    classes = javac({"p/Full.java": FULL}, tmp_path / "classes")
+    with pytest.warns(UserWarning, match='no room to part the two: "p.B" in p.Full'):
+        jar = exported(classes, tmp_path, {"p.B": "Berry"})
+
+    assert (java("-cp", classes, "p.Full"), java("-cp", jar, "p.Full")) == ("class p.B", "p.B")
