@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from tree_sitter import Node
@@ -13,6 +15,7 @@ from jarlab.kit.javascript.modules import Value
 from jarlab.kit.javascript.syntax import Untranslatable, bare, parameters, part, string_value
 
 _WORDS = {"true": True, "false": False, "null": None}
+_DECIMAL = re.compile(r"-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][-+]?\d+)?")
 
 
 class Answer(NamedTuple):
@@ -86,18 +89,32 @@ def constant_answer(handler: Value) -> Answer | None:
 
 
 def _constant(node: Node) -> Any:
+    """What `JSON.stringify` makes of a literal."""
     if (text := string_value(node)) is not None and len(text) < 10_000:
         return text
     if node.type in _WORDS:
         return _WORDS[node.type]
-    if node.type == "array":
+    if node.type == "array" and not _has_holes(node):
         return [*map(_constant, children(node))]
-    if node.type == "object" and all(
-        each.type == "pair" and "[" not in field_text(each, "key") for each in children(node)
-    ):
-        pairs = [(part(each, "key"), part(each, "value")) for each in children(node)]
-        return {string_value(key) or text_of(key): _constant(value) for key, value in pairs}
-    try:
-        return json.loads(text_of(node) if node.type in ("number", "unary_expression") else "")
-    except ValueError:
-        raise Untranslatable(node.type) from None
+    if node.type == "object" and all(each.type == "pair" for each in children(node)):
+        return {_key(part(each, "key")): _constant(part(each, "value")) for each in children(node)}
+    if node.type in ("number", "unary_expression") and _DECIMAL.fullmatch(text_of(node)):
+        number = float(text_of(node))
+        if abs(number) < 2**53:
+            return int(number) if number.is_integer() else number
+    raise Untranslatable(node.type)
+
+
+def _key(node: Node) -> str:
+    key = text_of(node) if node.type == "property_identifier" else string_value(node)
+    if key is None and text_of(node).isdigit():
+        key = str(_constant(node))
+    # That one sets the prototype, and is no property.
+    if key is None or key == "__proto__":
+        raise Untranslatable(node.type)
+    return key
+
+
+def _has_holes(array: Node) -> bool:
+    tokens = [each.type for each in array.children if each.type != "comment"]
+    return any(pair in (("[", ","), (",", ",")) for pair in pairwise(tokens))
