@@ -103,7 +103,7 @@ def plant(program):
 
 def planted():
     for program in PROGRAMS:
-        jars, plants = kept(program.folder / "planted.json", lambda program=program: plant(program))
+        jars, plants = plant(program)
         with jarlab.open(jars) as ws:
             # A multi-release jar may load another copy of a host.
             plants = {method: plants[method] for method in set(plants) & set(ws.methods.id)}

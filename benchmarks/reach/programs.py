@@ -1,5 +1,6 @@
 """The programs under study: built, run under JaCoCo, and analysed by Soot. Results are cached."""
 
+import functools
 import json
 import os
 import subprocess
@@ -15,7 +16,7 @@ from tests.support.programs import files_of, java, javac, jdk_tool, make_jar
 HERE = Path(__file__).parent
 WORK = CACHE / "reach"
 SOOT = "org.soot-oss:soot:4.7.1"
-SOOT_SECONDS = 1800
+SOOT_SECONDS = {"lean": 240, "whole": 1800}
 JACOCO = "0.8.12"
 LOG4J = "org.apache.logging.log4j:log4j-core:2.14.1"
 
@@ -81,33 +82,27 @@ def kept(path, compute):
     return json.loads(path.read_text())
 
 
+@functools.cache
 def class_path(program):
     """The program's own jar, if it has sources here, and then its libraries."""
-
-    def build():
-        jars, sources = with_dependencies(*program.libraries), HERE / "programs" / program.name
-        if any(sources.rglob("*.java")):
-            entries = {"META-INF/MANIFEST.MF": f"Manifest-Version: 1.0\nMain-Class: {program.main}\n"}
-            # Spring finds components by listing a package's folder.
-            entries[f"{program.name}/"] = b""
-            entries |= files_of(javac(sources, program.folder / "classes", "-g", class_path=jars))
-            entries |= {name: data for name, data in files_of(sources).items() if not name.endswith(".java")}
-            jars.insert(0, make_jar(program.folder / f"{program.name}.jar", entries))
-        return list(map(str, jars))
-
-    return kept(program.folder / "class-path.json", build)
+    jars, sources = with_dependencies(*program.libraries), HERE / "programs" / program.name
+    if any(sources.rglob("*.java")):
+        entries = {"META-INF/MANIFEST.MF": f"Manifest-Version: 1.0\nMain-Class: {program.main}\n"}
+        # Spring finds components by listing a package's folder.
+        entries[f"{program.name}/"] = b""
+        entries |= files_of(javac(sources, program.folder / "classes", "-g", class_path=jars))
+        entries |= {name: data for name, data in files_of(sources).items() if not name.endswith(".java")}
+        jars.insert(0, make_jar(program.folder / f"{program.name}.jar", entries))
+    return list(map(str, jars))
 
 
+@functools.cache
 def tool(name, *libraries):
     """The start of a command line for one of the programs in `java/`."""
-
-    def build():
-        jars = with_dependencies(*libraries)
-        source = {f"{name}.java": (HERE / "java" / f"{name}.java").read_text()}
-        return os.pathsep.join(map(str, [javac(source, WORK / name, class_path=jars), *jars]))
-
     WORK.mkdir(exist_ok=True)
-    return ["-cp", kept(WORK / f"{name}.json", build), name]
+    jars = with_dependencies(*libraries)
+    source = {f"{name}.java": (HERE / "java" / f"{name}.java").read_text()}
+    return ["-cp", os.pathsep.join(map(str, [javac(source, WORK / name, class_path=jars), *jars])), name]
 
 
 def record(program, jars):
@@ -142,7 +137,7 @@ def soot(program, algorithm, scope):
         with output.with_suffix(".log").open("w") as log:
             try:
                 failed = subprocess.run(
-                    command, stdout=log, stderr=log, timeout=SOOT_SECONDS, check=False
+                    command, stdout=log, stderr=log, timeout=SOOT_SECONDS[scope], check=False
                 ).returncode
             except subprocess.TimeoutExpired:
                 failed = True
