@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from jarlab.analysis.reach.arrays import Numbers, Relation, distinct
+from jarlab.analysis.arrays import Numbers, Relation, distinct
 from jarlab.analysis.reach.remembering import remembered
 from jarlab.formats.access import ANNOTATION
 from jarlab.formats.descriptors import java_type

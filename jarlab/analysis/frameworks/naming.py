@@ -11,11 +11,11 @@ from functools import cached_property
 
 import numpy as np
 
+from jarlab.analysis.arrays import Numbers, distinct
 from jarlab.analysis.frameworks.annotated import annotation_index
 from jarlab.analysis.frameworks.binding import configured
 from jarlab.analysis.frameworks.containers import CALLED
 from jarlab.analysis.frameworks.resources import resources
-from jarlab.analysis.reach.arrays import Numbers, distinct
 from jarlab.analysis.reach.members import (
     classes_in_code,
     constructors,

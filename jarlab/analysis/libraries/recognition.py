@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from jarlab.analysis.arrays import marked
 from jarlab.analysis.libraries.claims import LEAST_EVIDENCE, claims, own_classes, twin_names
 from jarlab.analysis.libraries.features import DECLARED, features
 from jarlab.analysis.libraries.library import Library, main_package
@@ -14,7 +15,6 @@ from jarlab.analysis.libraries.regions import ClassGraph, Mask
 from jarlab.analysis.libraries.releases import Verdict, best_releases
 from jarlab.analysis.libraries.scrutiny import Scrutiny
 from jarlab.analysis.libraries.store import Entry, Store
-from jarlab.analysis.reach.arrays import marked
 from jarlab.index.snapshot import Snapshot
 from jarlab.maven.versions import version_key
 from jarlab.wording import counted

@@ -7,12 +7,12 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
+from jarlab.analysis.arrays import marked
 from jarlab.analysis.libraries.claims import LEAST_EVIDENCE
 from jarlab.analysis.libraries.likeness import Likeness
 from jarlab.analysis.matching.extraction import fingerprints
 from jarlab.analysis.matching.hashing import Index
 from jarlab.analysis.matching.islands import islands_of
-from jarlab.analysis.reach.arrays import marked
 from jarlab.index.ranges import expand
 from jarlab.index.snapshot import Snapshot
 

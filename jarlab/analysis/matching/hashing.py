@@ -8,7 +8,7 @@ from hashlib import blake2b
 import numpy as np
 from numpy.typing import NDArray
 
-from jarlab.analysis.reach.arrays import position
+from jarlab.analysis.arrays import position
 
 Hashes = NDArray[np.uint64]
 Index = NDArray[np.intp]

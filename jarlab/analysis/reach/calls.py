@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
+from jarlab.analysis.arrays import Numbers, Relation, distinct, marked, pack, position, unpack
 from jarlab.analysis.dispatch import OBJECT, POLYMORPHIC_OWNERS, Dispatch
-from jarlab.analysis.reach.arrays import Numbers, Relation, distinct, marked, pack, position, unpack
 from jarlab.analysis.reach.linking import Linker
 from jarlab.analysis.reach.parts import Names, Sites, Targets
 from jarlab.formats.access import ABSTRACT, BRIDGE, FINAL, PRIVATE, PROTECTED, PUBLIC, STATIC

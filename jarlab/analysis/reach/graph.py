@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pyarrow as pa
 
-from jarlab.analysis.reach.arrays import Flags, Numbers, Relation, distinct, pack, starts_of_runs, unpack
+from jarlab.analysis.arrays import Flags, Numbers, Relation, distinct, pack, starts_of_runs, unpack
 from jarlab.analysis.reach.parts import Sites, Targets, picked
 from jarlab.analysis.reach.program import Program
 from jarlab.formats.collector import collector_paused

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from jarlab.analysis.arrays import Numbers, Relation, distinct, marked, pack, starts_of_runs
 from jarlab.analysis.dispatch import OBJECT
 from jarlab.analysis.hierarchy import hierarchy
-from jarlab.analysis.reach.arrays import Numbers, Relation, distinct, marked, pack, starts_of_runs
 from jarlab.analysis.reach.linking import Linker
 from jarlab.analysis.reach.parts import Names, Sites, Targets, picked, stacked
 from jarlab.analysis.reach.rules import rule_sets

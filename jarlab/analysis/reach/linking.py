@@ -11,9 +11,7 @@ from itertools import chain
 
 import numpy as np
 
-from jarlab.analysis.dispatch import OBJECT
-from jarlab.analysis.hierarchy import breadth_first, hierarchy
-from jarlab.analysis.reach.arrays import (
+from jarlab.analysis.arrays import (
     Flags,
     Numbers,
     Relation,
@@ -24,6 +22,8 @@ from jarlab.analysis.reach.arrays import (
     starts_of_runs,
     unpack,
 )
+from jarlab.analysis.dispatch import OBJECT
+from jarlab.analysis.hierarchy import breadth_first, hierarchy
 from jarlab.formats.access import ABSTRACT, INTERFACE, PRIVATE, PUBLIC, STATIC, SYNTHETIC
 from jarlab.index.platform import is_android_platform
 from jarlab.index.snapshot import Snapshot

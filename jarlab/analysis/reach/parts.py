@@ -12,7 +12,7 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from jarlab.analysis.reach.arrays import Flags, Numbers
+from jarlab.analysis.arrays import Flags, Numbers
 from jarlab.analysis.reach.linking import Linker
 from jarlab.index.facts import Facts
 from jarlab.index.pool import Pool

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from jarlab.analysis.reach.arrays import Flags, Numbers, take_new
+from jarlab.analysis.arrays import Flags, Numbers, take_new
 from jarlab.analysis.reach.graph import CallGraph
 from jarlab.index.ranges import expand
 from jarlab.progress import check_cancelled

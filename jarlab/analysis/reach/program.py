@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from jarlab.analysis.arrays import Numbers, Relation, marked, pack, unpack
 from jarlab.analysis.catalog import late_problems
 from jarlab.analysis.dispatch import Dispatch
 from jarlab.analysis.reach import implicit
-from jarlab.analysis.reach.arrays import Numbers, Relation, marked, pack, unpack
 from jarlab.analysis.reach.calls import Calls
 from jarlab.analysis.reach.linking import linker
 from jarlab.analysis.reach.parts import Names, Sites, picked, stacked

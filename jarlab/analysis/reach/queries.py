@@ -9,8 +9,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import chain, islice
 
+from jarlab.analysis.arrays import Numbers
 from jarlab.analysis.hierarchy import hierarchy
-from jarlab.analysis.reach.arrays import Numbers
 from jarlab.analysis.reach.entries import entry_points
 from jarlab.analysis.reach.graph import CallGraph
 from jarlab.analysis.reach.members import constructors, is_concrete, parameter_classes

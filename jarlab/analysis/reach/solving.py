@@ -7,7 +7,7 @@ from typing import Literal
 
 import numpy as np
 
-from jarlab.analysis.reach.arrays import Flags, Numbers, take_new
+from jarlab.analysis.arrays import Flags, Numbers, take_new
 from jarlab.analysis.reach.graph import CallGraph
 from jarlab.analysis.reach.parts import MethodSet, Sites, Targets, picked, stacked
 from jarlab.analysis.reach.program import Additions, Link, Program
