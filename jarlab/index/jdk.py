@@ -4,13 +4,9 @@ from __future__ import annotations
 
 import functools
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from jarlab import settings
 from jarlab.formats.containers.jimage import JImage
-
-if TYPE_CHECKING:
-    pass
 
 
 def jdk_image() -> JImage:

@@ -43,7 +43,6 @@ def rename_symbol(
         renames: Many as one step: objects with the six arguments above.
         force: Allow what the runtime finds by name, such as main, and names that only Java source forbids.
     """
-
     given = (type, old_name, new_name, class_name, descriptor, variable)
     single = {key: value for key, value in zip(_RENAME_KEYS, given, strict=True) if value is not None}
     if renames is not None and single:
