@@ -23,6 +23,7 @@ from jarlab.analysis.reach.members import (
 )
 from jarlab.formats.descriptors import is_method_descriptor, split_method
 from jarlab.formats.scan import kinds
+from jarlab.formats.spel import bean_name
 from jarlab.index.snapshot import Snapshot
 from jarlab.symbols import Symbol, simple_name
 
@@ -84,6 +85,16 @@ class Injector:
                 plain, generic = split_method(point.descriptor)[0], _parameters(signature)
                 for at, written in enumerate(generic if len(generic) == len(plain) else plain):
                     yield from self._given(point, at, written)
+
+    def classes_of_beans(self, names: set[str]) -> list[str]:
+        """All that the beans of those names are declared as, or seen to be."""
+        return [
+            one
+            for declared, beans in self._by_type.items()
+            for bean in beans
+            if names & bean.names
+            for one in (declared, *bean.classes)
+        ]
 
     def _given(self, point: Symbol, parameter: int, signature: str) -> Iterator[tuple[str, Bean]]:
         named = classes_in(signature) or [OBJECT]
@@ -157,9 +168,7 @@ class Injector:
             one for one in index.on(source) if one.type in PRODUCERS or index.means(one.type, (COMPONENT,))
         )
         given = {name for one in naming for name in one.texts("value", "name") if name}
-        simple = simple_name(source.owner).replace("$", ".")
-        # As java.beans.Introspector.decapitalize has it, `URLReader` keeps its capitals.
-        default = source.name or (simple if simple[:2].isupper() else simple[:1].lower() + simple[1:])
+        default = source.name or bean_name(simple_name(source.owner))
         is_primary = bool(index.on(source, of=spring("context.annotation.Primary")))
         return Bean(source, classes, names | (given or {default}), qualifiers, is_primary)
 

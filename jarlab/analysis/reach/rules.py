@@ -20,6 +20,7 @@ RULE_SETS: tuple[str, ...] = (
     "jarlab.analysis.frameworks.handlers:Handlers",
     "jarlab.analysis.frameworks.containers:Containers",
     "jarlab.analysis.frameworks.binding:Binding",
+    "jarlab.analysis.frameworks.expressions:Expressions",
     "jarlab.analysis.frameworks.log4j:Log4jPlugins",
     "jarlab.analysis.frameworks.naming:Naming",
 )

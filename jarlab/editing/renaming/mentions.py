@@ -15,10 +15,12 @@ from jarlab.editing.exporting.resources import is_followed
 from jarlab.editing.interning import among, holding
 from jarlab.editing.names import Names
 from jarlab.errors import BadArchive, BadClass, LimitExceeded
+from jarlab.formats import spel
 from jarlab.formats.mutf8 import shown
+from jarlab.formats.scan.kinds import IN_ANNOTATION
 from jarlab.index.archive import Location
 from jarlab.index.snapshot import Snapshot
-from jarlab.symbols import Symbol
+from jarlab.symbols import Symbol, simple_name
 
 _QUALIFIED = re.compile(r"(?<![\w$])[\w$]+(?:[./][\w$]+)+")
 _TEXT_SUFFIXES = (
@@ -43,7 +45,8 @@ def mentions(
 ) -> tuple[list[Mention], list[tuple[str, str]]]:
     """Each is placed by the names after `step`. Apart from them, the literals that an export will change.
 
-    A member's name, or a class's in the default package, counts only as a whole string.
+    A member's name, or a class's in the default package, counts only as a whole string, or within an
+    annotation's expression.
     """
     facts = snapshot.facts
     rows = facts.tables["strings"]
@@ -53,6 +56,7 @@ def mentions(
         numbers = holding(facts.texts, numbers, _hints(classes))
         texts = facts.texts.texts(numbers)
         found[numbers[np.array([not classes.isdisjoint(_names_in(text)) for text in texts], np.bool_)]] = True
+    found[_expressions(snapshot, classes, members)] = True
     hits = np.flatnonzero(found[rows["text"]])
     owners = facts.texts.texts(facts.per_row("strings", facts.classes["name"])[hits])
     held = rows["member"][hits]
@@ -72,6 +76,17 @@ def mentions(
     every = dict.fromkeys([*left, *_in_resources(base, classes)])
     # Only the first few are shown, and a string such as "a" mostly spells an obfuscated name by chance.
     return sorted(every, key=lambda one: len(one.text) <= _LONGEST_BY_CHANCE), changed
+
+
+def _expressions(snapshot: Snapshot, classes: set[str], members: set[str]) -> list[int]:
+    """The texts that Spring would evaluate, and that name one of the members, or a class as a bean."""
+    facts = snapshot.facts
+    rows = facts.tables["strings"]
+    numbers = holding(facts.texts, rows["text"][rows["place"] == IN_ANNOTATION], spel.MARKS)
+    texts = dict(zip(numbers.tolist(), facts.texts.texts(numbers), strict=True))
+    named = {number: spel.names_in(text) for number, text in texts.items() if spel.is_expression(text)}
+    beans = {spel.bean_name(simple_name(name)) for name in classes} if named else set()
+    return [number for number, names in named.items() if names.members & members or names.roots & beans]
 
 
 def _followed(

@@ -97,6 +97,13 @@ def test_a_path_from_a_route_is_not_told_again_from_main(web):
     assert short(web.paths("App.main", "Orders.place")[0][0]) == "App.main"
 
 
+def test_a_route_stands_for_its_handler(web):
+    assert web.paths("POST /orders/b", "Jobs") == web.paths("Orders.place", "Jobs") != []
+    assert web.reachable("/hello") == web.reachable("Hello.doGet")
+    with pytest.raises(jarlab.JarlabError, match=r"(?s)No route GET /orders/b.*POST /orders/b"):
+        web.paths("GET /orders/b", "Jobs")
+
+
 def test_a_broken_descriptor_is_a_problem(war, tmp_path):
     ws = jarlab.open(make_jar(tmp_path / "a.war", war | {"WEB-INF/web.xml": WEB_XML[:100]}))
     assert "WEB-INF/web.xml" in set(ws.problems.entry)
