@@ -15,14 +15,14 @@ from numpy.typing import NDArray
 
 from jarlab.analysis.matching.clues import Side
 from jarlab.analysis.matching.extraction import fingerprints
-from jarlab.analysis.matching.fingerprints import Fingerprints
+from jarlab.analysis.matching.fingerprints import CALLS, Fingerprints
 from jarlab.analysis.matching.habits import Habits, unique_pairs
 from jarlab.analysis.matching.hashing import Index
 from jarlab.analysis.matching.hints import Groups, common_hints
 from jarlab.analysis.matching.islands import Overlap
 from jarlab.analysis.matching.nodes import KINDS, METHOD, Nodes
 from jarlab.analysis.matching.similarity import Candidates, Clues, Floats, candidates
-from jarlab.formats.access import STATIC
+from jarlab.formats.access import BRIDGE, STATIC
 from jarlab.index import columns
 from jarlab.index.snapshot import Snapshot
 from jarlab.progress import Task
@@ -135,6 +135,7 @@ class _Matching:
         return self._accept(found, demand.met_by(found))
 
     def finish(self) -> None:
+        self._part_crossed_bridges()
         overlap = Overlap(self.old.prints, self.new.prints, self.old.pair, self.new.pair)
         if overlap.is_one_program(self.allowed):
             self._pair_moved_methods()
@@ -142,6 +143,15 @@ class _Matching:
             olds, news = self._paired(len(self.new.nodes))
             is_chance = ~overlap.believable()[self.old.nodes.owner[olds]]
             self.old.pair[olds[is_chance]] = self.new.pair[news[is_chance]] = -1
+
+    def _part_crossed_bridges(self) -> None:
+        """A class's bridges differ only in what they call, so their order may have outweighed that."""
+        olds, news = self._paired(len(self.new.nodes))
+        ours, theirs = _paired_targets(self.old)[olds], _paired_targets(self.new)[news]
+        # ProGuard takes the flag off a bridge that it names otherwise than its target.
+        is_bridge = (self.old.nodes.access[olds] | self.new.nodes.access[news]) & BRIDGE != 0
+        is_crossed = is_bridge & (ours >= 0) & (theirs >= 0) & (ours != theirs)
+        self.old.pair[olds[is_crossed]] = self.new.pair[news[is_crossed]] = -1
 
     def _pair_moved_methods(self) -> None:
         """R8 gathers static methods in other classes. One that is rich and unchanged can be followed."""
@@ -164,3 +174,12 @@ class _Matching:
     def _join(self, olds: Index, news: Index, scores: Floats | float) -> None:
         self.old.pair[olds] = self.new.pair[news] = olds
         self.scores[olds] = scores
+
+
+def _paired_targets(side: Side) -> Index:
+    """For each node that makes one call, the pair of the method that it calls. Otherwise -1."""
+    links, found = side.prints.links, np.full(len(side.nodes), -1)
+    rows = links.label == CALLS
+    rows &= np.bincount(links.source[rows], minlength=len(found))[links.source] == 1
+    found[links.source[rows]] = side.pair[links.target[rows]]
+    return found

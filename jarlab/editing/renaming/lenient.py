@@ -7,6 +7,8 @@ from collections.abc import Collection
 from jarlab.editing.errors import RenameRefused
 from jarlab.editing.proposal import Proposal
 from jarlab.editing.renaming.classes import qualified
+from jarlab.editing.renaming.families import override_families
+from jarlab.editing.renaming.kin import Kin
 from jarlab.editing.renaming.plan import plan
 from jarlab.editing.renaming.request import Request, Rules
 from jarlab.index.snapshot import Snapshot
@@ -23,14 +25,17 @@ def plan_leniently(snapshot: Snapshot, request: Request, rules: Rules, movable: 
     while True:
         try:
             proposal = plan(snapshot, request, rules)
-            return proposal._replace(skipped={**skipped, **proposal.skipped})
+            # A bridge that was given up may still follow its target.
+            followed = {one.id for one in proposal.step.members} if skipped else set()
+            kept = {one: why for one, why in skipped.items() if one not in followed}
+            return proposal._replace(skipped={**kept, **proposal.skipped})
         except RenameRefused as refusal:
             classes = [one.owner for one in refusal.involved if not one.name]
             if len(classes) == 2 and _are_parted(request, *classes):
                 mended += 1
                 held = _keep_together(request, classes, movable, is_hopeless=mended > _MOST_MOVES_MENDED)
                 skipped |= dict.fromkeys(held, f"it keeps its package, since {refusal.message}")
-            elif not _give_up(request, refusal, skipped):
+            elif not _give_up(snapshot, request, refusal, skipped):
                 raise
 
 
@@ -55,12 +60,14 @@ def _keep_together(
     return held
 
 
-def _give_up(request: Request, refusal: RenameRefused, skipped: dict[str, str]) -> bool:
+def _give_up(snapshot: Snapshot, request: Request, refusal: RenameRefused, skipped: dict[str, str]) -> bool:
     """Take what was refused out of the request. False if none of it is there."""
     for one in refusal.involved:
         if one.name:
-            # It may only follow a method that it overrides.
-            members = [one] if one in request.members else [m for m in request.members if m[1:] == one[1:]]
+            # Any of its family that stayed in the request would give it a name all the same.
+            family = override_families(Kin(snapshot), [one]).get(one, [one])
+            members = [member for member in family if member in request.members]
+            members = members or [member for member in request.members if member[1:] == one[1:]]
             for member in members:
                 del request.members[member]
                 skipped[member.id] = refusal.message

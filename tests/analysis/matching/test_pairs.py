@@ -126,3 +126,19 @@ def test_archives_without_code_or_with_broken_code(releases, tmp_path):
     assert "vault.Login" in pairs(broken, releases[0].jar)
     with pytest.raises(jarlab.JarlabError, match=r"absent\.jar"):
         jarlab.match(tmp_path / "absent.jar", empty)
+
+
+def test_a_bridge_pairs_only_with_one_that_calls_the_same(tmp_path):
+    """Once `shallowClone`'s bridges are shrunk away, those of `clone` stand where they stood."""
+    plain = artifact("org.jsoup:jsoup:1.18.1")
+    keep = (
+        "-keepclassmembers,allowobfuscation class org.jsoup.nodes.* { *** clone(); }",
+        "-keepclassmembers,allowobfuscation class *.*.*.Document { *.*.*.Document shallowClone(); }",
+        "-keep class org.jsoup.Jsoup { *** parse(java.lang.String); }",
+    )
+    jar, mapping = proguard(plain, tmp_path, *keep, "-dontoptimize", "-overloadaggressively")
+    real = restored(jar, mapping)
+
+    found = {old: real[new] for old, new in pairs(plain, jar).items() if "lone()" in old}
+
+    assert len(found) > 20 and [*found] == [*found.values()]
