@@ -51,11 +51,10 @@ def _workspace(wanted: str | None) -> Workspace:
     from jarlab.corpora import registry as corpora
     from jarlab.workspace import registry
 
-    if (corpus := corpora.find(wanted)) and (wanted or registry.current() is None):
-        raise NoWorkspace(
-            f"{corpus.id} ({corpus.name}) is a corpus of many archives, and this tool needs a workspace.",
-            "Ask the corpus with query, and give a path from its table artifacts to open_jar.",
-        )
+    if corpus := corpora.find(wanted):
+        latest = registry.current()
+        other = f" For {latest.name}, give workspaceId {latest.id}." if latest else ""
+        raise _not_for_a_corpus(f"{corpus.id} ({corpus.name})", other)
     try:
         return registry.get(wanted)
     except NoWorkspace as error:
@@ -64,6 +63,14 @@ def _workspace(wanted: str | None) -> Workspace:
         held: list[Workspace | Corpus] = [*registry.workspaces(), *corpora.corpora()]
         listed = ", ".join(f"{one.id} ({one.name})" for one in held)
         raise NoWorkspace(error.message, f"These are open: {listed}.") from None
+
+
+def _not_for_a_corpus(name: str, more: str = "") -> NoWorkspace:
+    return NoWorkspace(
+        f"{name} is a corpus of many archives, and this tool needs a workspace.",
+        "Ask the corpus with query, as in: select artifact, name from classes where name like '%.Yaml'. "
+        f"Give a path from its table artifacts to open_jar.{more}",
+    )
 
 
 def open_if_corpus(source: str | Sequence[str]) -> Corpus | None:
@@ -94,6 +101,11 @@ def _snapshot(source: str) -> Snapshot:
         from jarlab.editing.storage import saved
 
         return saved.load(Path(source)).snapshot
+    if os.path.isdir(source):
+        from jarlab.corpora.registry import is_corpus
+
+        if is_corpus(source):
+            raise _not_for_a_corpus(source)
     # On Windows a file that is held open cannot be replaced, which would break the user's next build.
     if os.path.isfile(source) and sys.platform != "win32":
         status = os.stat(source)

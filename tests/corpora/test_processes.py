@@ -130,6 +130,8 @@ def test_an_agent_queries_the_analysts_corpus_or_opens_it_alone(lab):
     assert [row.get("kind") for row in agent.call("list_workspaces")["workspaces"] if row["current"]] == [
         "corpus"
     ]
+    assert "For lib001.jar, give workspaceId" in str(agent.error("jar_find_class", name="A"))
+    assert "is a corpus" in agent.error("jar_find_class", jar="corpus", name="A").message
 
     alone = lab.agent("--headless")
     assert alone.call("open_jar", path="corpus")["artifacts"] == 3
