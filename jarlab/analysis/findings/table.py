@@ -11,6 +11,7 @@ import pyarrow as pa
 from jarlab.analysis.findings.matching import Match, matches
 from jarlab.analysis.findings.rulefiles import SEVERITIES, Rule, is_built_in, load_rules, places_of
 from jarlab.analysis.findings.slips import check_names
+from jarlab.analysis.reach.application import application
 from jarlab.analysis.reach.queries import reach
 from jarlab.index import columns
 from jarlab.index.pool import Pool
@@ -38,11 +39,12 @@ def _matches(snapshot: Snapshot, rules: Sequence[Rule]) -> Iterator[tuple[Rule, 
 
 
 def _table(snapshot: Snapshot, rules: Sequence[Rule]) -> pa.Table:
-    """Those with a path come first, and then the gravest."""
+    """Those with a path come first, then the application's own, and then the gravest."""
     found = [(rule, match, _path(snapshot, match)) for rule, match in _matches(snapshot, rules)]
     found.sort(
         key=lambda row: (
             not row[2],
+            row[1].member.owner not in application(snapshot),
             SEVERITIES.index(row[0].severity),
             row[0].id,
             row[1].member,

@@ -6,7 +6,7 @@ import jarlab
 from tests.support import downloads
 from tests.support.constants import dexed
 from tests.support.dex import assemble, simple_class
-from tests.support.programs import JAVA_SOURCES, javac
+from tests.support.programs import JAVA_SOURCES, files_of, javac, make_jar
 
 SAMPLE = Path(__file__).parent / "stored/version1.toml"
 HEAD = 'format = "jarlab rules"\nversion = 1\n'
@@ -71,6 +71,22 @@ def test_those_with_a_path_come_first(risky):
     assert found.path[0] == [main, "risky.App.run(Ljava/lang/String;)V", found.target[0]]
     assert found.path[2] == []
     assert risky.sql("select max(len(path)) as longest from findings").longest[0] == 3
+
+
+def test_the_applications_own_come_before_a_librarys_graver_ones(tmp_path):
+    sources = {
+        "Main.java": """public class Main { public static void main(String[] words) throws Exception {
+            java.security.MessageDigest.getInstance("MD5"); Lib.read(); } }""",
+        "Lib.java": """class Lib { static void read() throws Exception {
+            new java.io.ObjectInputStream(System.in).readObject(); } }""",
+    }
+    files = files_of(javac(sources, tmp_path / "classes"))
+    library = make_jar(tmp_path / "lib.jar", {"Lib.class": files["Lib.class"]}).read_bytes()
+    entries = {"WEB-INF/classes/Main.class": files["Main.class"], "WEB-INF/lib/lib.jar": library}
+    found = jarlab.open(make_jar(tmp_path / "app.war", entries)).findings()
+
+    assert found.reachable.all() and list(found.rule) == ["weak-hash", "java-deserialization"]
+    assert list(found.severity == "high") == [False, True]
 
 
 def test_a_wrapper_is_followed_to_many_callers_and_what_was_read_is_kept(tmp_path):
