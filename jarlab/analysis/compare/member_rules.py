@@ -202,7 +202,7 @@ class MemberRules:
         """Whoever mends a call looks for these next: the members of the name that are most like it."""
         usable = [one for one in others if self._reach(one)]
         usable.sort(key=lambda one: _unlikeness(old, one))
-        named = " and ".join(map(_as_in_java, usable[:_SUCCESSORS]))
+        named = " and ".join(_as_in_java(one, old) for one in usable[:_SUCCESSORS])
         return named and f"the new build has {named}"
 
     def _compiled(self, old: Member, new: Member) -> Iterator[Finding]:
@@ -292,11 +292,15 @@ def _unlikeness(old: Member, new: Member) -> tuple[int, int]:
     return (had - has).total(), (has - had).total()
 
 
-def _as_in_java(member: Member) -> str:
+def _as_in_java(member: Member, old: Member) -> str:
+    """With its result where only that tells it from the old one."""
     owner, name, descriptor = member.symbol
     if not member.is_method:
         return f"{simple_name(java_type(descriptor))} {name}"
-    parameters = ", ".join(simple_name(java_type(one)) for one in split_method(descriptor)[0])
+    types, result = split_method(descriptor)
+    if old.is_method and types == split_method(old.symbol.descriptor)[0]:
+        name = f"{simple_name(java_type(result))} {name}"
+    parameters = ", ".join(simple_name(java_type(one)) for one in types)
     return f"{simple_name(owner) if name == '<init>' else name}({parameters})"
 
 

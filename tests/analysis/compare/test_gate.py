@@ -112,6 +112,13 @@ def test_what_kotlin_publishes_for_inline_functions_is_api(built):
     assert breaks["kotlin.Pair"] and not breaks["kotlin.collections.EmptyList"]
 
 
+def test_a_successor_with_the_same_parameters_shows_its_result(built):
+    old = built("chained", {"lib.P": "public class P { public P each(int n) { return this; } }"})
+    new = built("unchained", {"lib.P": "public class P { public void each(int n) {} }"})
+
+    assert "the new build has void each(int)" in " ".join(jarlab.diff(old, new).changes.detail.dropna())
+
+
 def test_a_removed_overload_names_its_successor_and_a_name_compares_them_all(built):
     text = """public class P {{
         public static int read() {{ return {1}; }} public static void read(String s{0}) {{}} }}"""
