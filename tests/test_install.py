@@ -235,6 +235,13 @@ def test_an_editable_install_has_the_extension(machine):
     assert listed.split() == ["True", "True"]
 
 
+def test_a_checkout_in_the_working_directory_does_not_hide_the_package(machine, tmp_path):
+    machine.install("editable")
+    (tmp_path / "jarlab").mkdir()
+    code = "import os, sys; os.chdir(sys.argv[1]); import jarlab; print(jarlab.open.__name__)"
+    assert machine.run("python", "-c", code, tmp_path, env=machine.user("plain")).strip() == "open"
+
+
 def test_a_build_does_not_make_itself_out_of_date(machine):
     """Or each `uv run` in a checkout would build again."""
     machine.install("editable")
