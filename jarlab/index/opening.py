@@ -103,7 +103,10 @@ class Opener:
     def _collect(self, archive: Archive, depth: int, archives: list[Archive]) -> None:
         archives.append(archive)
         self._spend(archive.code_size, archive)
-        for index in bundled_entries(archive):
+        bundled = bundled_entries(archive)
+        count = len(self.containers) + len(bundled)
+        settings.ARCHIVES.check(count, f"With those in {archive.label}, the number of archives")
+        for index in bundled:
             try:
                 nested = self._open_entry(archive, index, depth + 1)
             except (BadArchive, Unsupported) as error:

@@ -40,6 +40,10 @@ class CodeWriter:
         self._parts.append(text)
         self._length += len(text)
         if self._length > self._limit:
+            self.require_room(0)
+
+    def require_room(self, length: int) -> None:
+        if self._length + length > self._limit:
             raise settings.TEXT_SIZE.exceeded("The text of this class")
 
     def symbol(self, text: str, symbol_id: str, declaration: bool = False) -> None:

@@ -1,3 +1,4 @@
+import copy
 import re
 import struct
 
@@ -148,6 +149,18 @@ def test_constants_that_multiply_meet_the_size_limit(monkeypatch):
         constant = odd.dynamic("pair", "I", [constant, constant])
     with pytest.raises(LimitExceeded, match="JARLAB_MAX_TEXT_SIZE"):
         listing_of(odd, ldc_w(constant))
+
+
+def test_constants_that_multiply_are_listed_if_they_just_fit(monkeypatch):
+    odd = Handmade()
+    constant = odd.string("")
+    for _ in range(9):
+        constant = odd.dynamic("p", "I", [constant, constant])
+    other = copy.deepcopy(odd)
+    whole = listing_of(odd, ldc_w(constant))
+    monkeypatch.setenv("JARLAB_MAX_TEXT_SIZE", str(len(whole) + 2))
+
+    assert whole.count("bootstrap") == 511 and listing_of(other, ldc_w(constant)) == whole
 
 
 @pytest.mark.parametrize(

@@ -50,6 +50,7 @@ class OperandWriter(CodeWriter):
     def __init__(self, parsed: ClassFile, comments: Mapping[str, str] | None) -> None:
         super().__init__(comments)
         self.parsed = parsed
+        self._extents: dict[int, tuple[int, int]] = {}
 
     def class_name(self, internal_name: str, declaration: bool = False) -> None:
         name = internal_name.replace("/", ".")
@@ -104,6 +105,8 @@ class OperandWriter(CodeWriter):
             case MethodHandle():
                 self._handle("handle", constant)
             case Dynamic():
+                # Constants may share arguments, and so double at each level.
+                self.require_room(self._extent(constant, 0)[1])
                 self.write("dynamic ")
                 self.dynamic(constant, indent, within)
 
@@ -122,6 +125,18 @@ class OperandWriter(CodeWriter):
             self.write("\n" + inner)
             self.constant(argument, inner, (*within, dynamic.bootstrap))
         self.write(f"\n{indent}}}")
+
+    def _extent(self, dynamic: Dynamic, depth: int) -> tuple[int, int]:
+        """The lines and the characters that its bootstrap method and arguments take at least."""
+        if dynamic.bootstrap not in self._extents and depth <= _DEEPEST:
+            self._extents[dynamic.bootstrap] = 0, 0  # It may be among its own arguments.
+            bootstrap = self.parsed.bootstrap(dynamic)
+            lines, length = 2, len(" {\n  bootstrap \n}") + sum(map(len, bootstrap.method.member[:3]))
+            for argument in bootstrap.arguments:
+                below, more = self._extent(argument, depth + 1) if isinstance(argument, Dynamic) else (0, 0)
+                lines, length = lines + below + 1, length + more + 2 * below + len("\n  ")
+            self._extents[dynamic.bootstrap] = lines, length
+        return self._extents.get(dynamic.bootstrap, (0, 0))
 
     def _handle(self, keyword: str, handle: MethodHandle) -> None:
         self.write(f"{keyword} {handle.kind} ")
