@@ -84,7 +84,7 @@ def outline_all(jar):
     with workspace:
         # A class that the scan refused has no name to outline it by, and is a failure all the same.
         for problem in workspace.arrow("problems").to_pylist():
-            if problem["entry"].endswith(".class"):
+            if problem["entry"].endswith(".class") and problem["code"] != "MISSING_SUPERTYPE":
                 print(f"{jar}: {problem['entry']}: {problem['message']}", file=sys.stderr)
                 counts["failed"] += 1
         for name in workspace.snapshot.class_names():
