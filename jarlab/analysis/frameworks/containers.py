@@ -16,7 +16,7 @@ from jarlab.analysis.frameworks.annotated import (
 )
 from jarlab.analysis.frameworks.binding import bound, configured
 from jarlab.analysis.frameworks.events import Events
-from jarlab.analysis.frameworks.injection import INJECTED, MANAGED, PRODUCERS, Bean, Injector
+from jarlab.analysis.frameworks.injection import INJECTED, MANAGED, PRODUCERS, Bean, injector
 from jarlab.analysis.frameworks.resources import resources
 from jarlab.analysis.frameworks.scanning import components, is_admitted, is_scanned, scanned_packages
 from jarlab.analysis.hierarchy import hierarchy
@@ -75,7 +75,7 @@ class Containers(Rules):
     def __init__(self, snapshot: Snapshot) -> None:
         super().__init__(snapshot)
         self._index = annotation_index(snapshot)
-        self._injector = Injector(snapshot)
+        self._injector = injector(snapshot)
         self._events = Events(snapshot)
 
     def entry_points(self) -> Iterator[EntryPoint]:

@@ -8,7 +8,7 @@ from functools import cached_property
 
 from jarlab.analysis.frameworks import handlers
 from jarlab.analysis.frameworks.annotated import annotation_index, spring
-from jarlab.analysis.frameworks.injection import Injector
+from jarlab.analysis.frameworks.injection import injector
 from jarlab.analysis.hierarchy import breadth_first, hierarchy
 from jarlab.analysis.reach.application import application
 from jarlab.analysis.reach.members import (
@@ -90,7 +90,7 @@ class Expressions(Rules):
             for one, _ in named_methods(name):
                 yield from classes_in(generic_signature(snapshot, one).partition(")")[2])
 
-        held = [*sorted(names.classes), *self._injector.classes_of_beans(names.roots)]
+        held = [*sorted(names.classes), *injector(snapshot).classes_of_beans(names.roots)]
         if target.kind == "method":
             held += [target.owner, *classes_in(generic_signature(snapshot, target))]
         for name in breadth_first(held, results):
@@ -98,7 +98,3 @@ class Expressions(Rules):
                 yield Call(one, "expression", virtual=not flags & STATIC, if_created=not flags & STATIC)
         for name in sorted(names.made):
             yield from (Call(one, "expression") for one in constructors(snapshot, name))
-
-    @cached_property
-    def _injector(self) -> Injector:
-        return Injector(self.snapshot)

@@ -61,6 +61,10 @@ class Bean(NamedTuple):
     is_primary: bool
 
 
+def injector(snapshot: Snapshot) -> Injector:
+    return snapshot.cached("injector", lambda: Injector(snapshot))
+
+
 class Injector:
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot, self._index = snapshot, annotation_index(snapshot)
