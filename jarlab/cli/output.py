@@ -27,8 +27,9 @@ def show(result: Data | str, *, as_json: bool) -> None:
         return
     text = result if isinstance(result, str) else "\n".join(_lines(result))
     print(escaped(text), end="" if text.endswith("\n") else "\n")
-    if isinstance(result, dict) and "rows" in result and "unfinished" in result:
-        print(result["unfinished"], file=sys.stderr)
+    for doubt in ("unfinished", "unread"):
+        if isinstance(result, dict) and "rows" in result and doubt in result:
+            print(escaped(f"jarlab: warning: {result[doubt]}"), file=sys.stderr)
     if isinstance(result, dict) and "next" in result:
         print(f"There is more. Next page: {compact(result['next'])}", file=sys.stderr)
 

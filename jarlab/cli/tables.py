@@ -3,18 +3,12 @@
 from __future__ import annotations
 
 import argparse
-import sys
-from typing import TYPE_CHECKING
 
 from jarlab.cli.arguments import add_opening_options
-from jarlab.cli.output import BROKEN, escaped
-from jarlab.cli.tools import run_tool_with
+from jarlab.cli.output import BROKEN, show
+from jarlab.cli.tools import answer
 from jarlab.errors import BadArchive
 from jarlab.ops.registry import find
-from jarlab.wording import counted, listed
-
-if TYPE_CHECKING:
-    from jarlab.index.snapshot import Snapshot
 
 # What a reader needs at a glance. JSON has every column.
 _SHOWN = {
@@ -24,7 +18,6 @@ _SHOWN = {
 }
 # They take two builds to tell, so no row of `linkage` has them.
 _ONLY_OF_IMPACT = ("lost_supertype", "missing_module")
-_READ_ALL_THE_SAME = ("BAD_HEADER", "BAD_CRC", "BAD_ENTRY_NAME")
 
 
 def show_table(table: str, about: str, arguments: list[str]) -> int:
@@ -44,29 +37,18 @@ def show_table(table: str, about: str, arguments: list[str]) -> int:
         parser.add_argument("--fail-on", action="append", choices=choices, help=about)
     options = vars(parser.parse_args(arguments))
     fatal = set(options.pop("fail_on", None) or ())
-    sql = f"select {'*' if options['json'] else _SHOWN[table]} from {table}"
-    result = run_tool_with(find("query"), {**options, "sql": sql}, _check_readable)
-    if not fatal or isinstance(result, str):
+    as_json = options.pop("json")
+    sql = f"select {'*' if as_json else _SHOWN[table]} from {table}"
+    result = answer(find("query"), {**options, "sql": sql})
+    assert isinstance(result, dict)
+    if not result.get("hasCode", True):
+        raise BadArchive(
+            f"There is nothing to check: {result['unread']}",
+            "Give compiled code: not a jar of sources, or a folder that is yet to be built.",
+        )
+    show(result, as_json=as_json)
+    if not fatal:
         return 0
     column = result["columns"].index("problem")
     problems = {row[column] for row in result["rows"]}
     return BROKEN if problems & fatal or ("error" in fatal and problems - {"duplicate_class"}) else 0
-
-
-def _check_readable(snapshot: Snapshot) -> None:
-    """An empty table must not pass for a clean bill where the code was never read."""
-    met = [problem for _, problem in snapshot.facts.faults]
-    met += [problem for archive in snapshot.archives for problem in list(archive.container.problems)]
-    unread = sorted({problem.entry for problem in met if problem.code not in _READ_ALL_THE_SAME})
-    lost = f"{counted(len(unread), 'entry', 'entries')} could not be read in full: {listed(unread, 3)}."
-    advice = "The table problems says why."
-    if not len(snapshot.facts.classes):
-        from jarlab.analysis.compare.comparison import no_classes
-
-        if not unread:
-            raise no_classes(snapshot)
-        raise BadArchive(
-            f"{snapshot.name} has no readable class, so there is nothing to check. {lost}", advice
-        )
-    if unread:
-        print(escaped(f"jarlab: warning: Rows may be missing. {lost} {advice}"), file=sys.stderr)

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from jarlab.cli import output
 from jarlab.cli.arguments import LIVE, is_live, parser_for, subject_of
@@ -14,29 +12,18 @@ from jarlab.ops.declaration import Operation
 from jarlab.paging import Data
 from jarlab.sandbox import Sandbox, confined
 
-if TYPE_CHECKING:
-    from jarlab.index.snapshot import Snapshot
-
 
 def run_tool(operation: Operation, words: list[str]) -> int:
-    run_tool_with(operation, vars(parser_for(operation).parse_intermixed_args(words)))
+    options = vars(parser_for(operation).parse_intermixed_args(words))
+    as_json = options.pop("json")
+    output.show(answer(operation, options), as_json=as_json)
     return 0
 
 
-def run_tool_with(
-    operation: Operation, options: Data, check: Callable[[Snapshot], None] | None = None
-) -> Data | str:
-    """Print the result, and give it. `check` first sees each archive that the command opens."""
-    as_json = options.pop("json")
-    result = _run(operation, {name: value for name, value in options.items() if value is not None}, check)
-    output.show(result, as_json=as_json)
-    return result
-
-
-def _run(operation: Operation, values: Data, check: Callable[[Snapshot], None] | None) -> Data | str:
+def answer(operation: Operation, options: Data) -> Data | str:
     caller = Caller("cli", Sandbox(Path.cwd()))
     # Repeating an option cannot spell the empty list.
-    values = {name: [] if value == ["[]"] else value for name, value in values.items()}
+    values = {name: [] if value == ["[]"] else value for name, value in options.items() if value is not None}
     subject = subject_of(operation)
     live = subject is None and is_live(operation)
     if subject and operation.needs_workspace and subject not in values:
@@ -67,8 +54,6 @@ def _run(operation: Operation, values: Data, check: Callable[[Snapshot], None] |
                         values[name] = corpus.id
                     else:
                         opened[name] = subjects.open_source(source, libs, release)
-                        if check:
-                            check(opened[name].snapshot)
     values = values | {name: workspace.id for name, workspace in opened.items()}
     arguments = {operation.parameters[name].public: value for name, value in values.items()}
     if live:

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
     from jarlab.analysis.search import SearchType
     from jarlab.corpora.corpus import Corpus
+    from jarlab.index.snapshot import Snapshot
     from jarlab.workspace import Workspace
 
 _MOST_HITS = 100
@@ -129,14 +130,25 @@ def query(
 
     # The row after the page tells whether there are more.
     first, most = (0, None) if budget == UNLIMITED else (offset, limit + 1)
-    notice: Data = {}
     if isinstance(workspace, Workspace):
-        own = workspace._own_tables()
-        table = run_sql(workspace.snapshot, sql, offset=first, limit=most, timeout=timeout, more_tables=own)
+        snapshot, own = workspace.snapshot, workspace._own_tables()
+        table = run_sql(snapshot, sql, offset=first, limit=most, timeout=timeout, more_tables=own)
+        notice = _unread(snapshot, sql)
     else:
         notice = workspace._notice()
         table = workspace._query(sql, offset=first, limit=most, timeout=timeout)
     return Rows({"rows": _rows(table)}, {"columns": table.column_names, **notice}, limit, first)
+
+
+def _unread(snapshot: Snapshot, sql: str) -> Data:
+    from jarlab.analysis.sql import asks_for_catalog
+    from jarlab.analysis.unread import unread_notice
+
+    if not snapshot.is_scanned or asks_for_catalog(sql) or "problems" in sql.lower():
+        return {}
+    if not (notice := unread_notice(snapshot)):
+        return {}
+    return {"unread": notice, "hasCode": len(snapshot.facts.classes) > 0}
 
 
 def _hit(names: list[str], row: tuple[Any, ...]) -> Data:

@@ -5,6 +5,7 @@ import os
 import signal
 import socket
 import stat
+import subprocess
 import sys
 import time
 from contextlib import closing
@@ -13,7 +14,7 @@ import pytest
 
 from jarlab.live import wire
 from tests.support.mcp import JARLAB, NEWEST, OLDEST
-from tests.support.programs import run
+from tests.support.programs import make_jar, run
 from tests.support.shop import SHOP_CLASSES, make_shop
 
 SPIN = "import os\nprint('spinning', flush=True)\nwhile not os.path.exists('stop'): sum(range(10000))"
@@ -180,6 +181,16 @@ def test_a_call_in_a_kernel_keeps_the_agents_directory_and_roots(lab, shop):
     assert command("query", "@", "select count(*) from classes")["rows"] == [[5]]
     assert [each["pid"] for each in command("doctor")["kernels"]] == [record_of(lab)[1]["pid"]]
     assert lab.agent("--headless").error("list_classes").code == "NO_WORKSPACE"
+
+
+def test_nobody_takes_an_unreadable_archive_for_a_clean_one(lab):
+    lab.kernel().open(make_jar(lab.folder / "bad.jar", {"a/Bad.class": b"\xca\xfe\xba\xbe"}))
+
+    answer = lab.agent().call("query", sql="select * from findings")
+    assert (answer["rows"], answer["hasCode"], "a/Bad.class" in answer["unread"]) == ([], False, True)
+    words = [*JARLAB, "linkage", "@", "--fail-on", "error"]
+    gate = subprocess.run(words, env=lab.env, capture_output=True, check=False)
+    assert (gate.returncode, gate.stdout, b"has no readable class" in gate.stderr) == (1, b"", True)
 
 
 def test_sharing_can_be_turned_off(lab, shop):

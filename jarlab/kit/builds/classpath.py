@@ -1,4 +1,8 @@
-"""A module's libraries: nearest version first for Maven, highest for Gradle."""
+"""A module's libraries: nearest version first for Maven, highest for Gradle.
+
+Unlike `maven.resolution`, which serves a published artifact and fails where a POM does, this follows scopes,
+sibling modules and managed versions, and goes on past what cannot be had.
+"""
 
 from __future__ import annotations
 

@@ -44,7 +44,7 @@ def test_a_table_command_tells_what_it_could_not_read(command, jars, tmp_path, c
         mixed = corrupt | {"lib/A.class": sound.snapshot.class_bytes("lib.A")}
 
     status, out, err = run(tmp_path / "empty")
-    assert (status, out, "has no classes" in err) == (2, "", True)
+    assert (status, out, "has no classes" in err) == (1, "", True)
     status, out, err = run(make_jar(tmp_path / "bad.jar", corrupt))
     assert (status, out, "has no readable class" in err) == (1, "", True)
     status, out, err = run(make_jar(tmp_path / "mixed.jar", mixed))

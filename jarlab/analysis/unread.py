@@ -1,0 +1,26 @@
+"""What the scan could not read. An empty table must not pass for a clean bill."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from jarlab.wording import counted, listed
+
+if TYPE_CHECKING:
+    from jarlab.index.snapshot import Snapshot
+
+_READ_ALL_THE_SAME = ("BAD_HEADER", "BAD_CRC", "BAD_ENTRY_NAME")
+
+
+def unread_notice(snapshot: Snapshot) -> str | None:
+    met = [problem for _, problem in snapshot.facts.faults]
+    met += [problem for archive in snapshot.archives for problem in list(archive.container.problems)]
+    unread = sorted({problem.entry for problem in met if problem.code not in _READ_ALL_THE_SAME})
+    has_code = len(snapshot.facts.classes) > 0
+    if not unread:
+        return None if has_code else f"{snapshot.name} has no classes."
+    return (
+        f"{'Rows may be missing' if has_code else f'{snapshot.name} has no readable class'}. "
+        f"{counted(len(unread), 'entry', 'entries')} could not be read in full: {listed(unread, 3)}. "
+        "The table problems says why."
+    )
