@@ -163,6 +163,19 @@ def test_no_password_or_hash_is_shown(db):
         assert hashed not in shown
 
 
+@pytest.mark.parametrize(
+    ("shown", "masked"),
+    [
+        ("""{"additional_password": "$A$005$a\\"b'c"}""", '{"additional_password": "****"}'),
+        ("WITH 'caching_sha2_password' AS 0x2441 REQUIRE", "WITH 'caching_sha2_password' AS **** REQUIRE"),
+        ("""WITH 'sha256_password' AS '$5$a"b\\'c' REQUIRE""", "WITH 'sha256_password' AS '****' REQUIRE"),
+    ],
+)
+def test_hashes_are_masked_as_mysql_spells_them(db, shown, masked):
+    sql = f"SELECT CONVERT(0x{shown.encode().hex()} USING utf8mb4) FROM mysql.user LIMIT 1"
+    assert kit.query_database(sql)["rows"] == [[masked]]
+
+
 def test_tables_columns_indexes_and_keys(db):
     kinds = {each["name"]: each["kind"] for each in kit.list_tables()["tables"]}
     assert kinds.items() >= {"a order`s": "table", "a_top": "view", "ticket": "sequence"}.items()
@@ -203,6 +216,18 @@ def test_plans(db):
     assert result["notes"] == ["The rows of customers are sorted without an index."]
     assert "query_block" in kit.explain_query("SELECT * FROM customers", format="json")["plan"]
     assert failure(kit.explain_query, "DELETE FROM notes").code == "NOT_ALLOWED"
+
+
+def test_a_plan_is_that_of_the_whole_query(db):
+    db.run("""
+        CREATE DATABASE large; USE large; CREATE TABLE t (id INT PRIMARY KEY, k INT, pad CHAR(9), KEY (k));
+        INSERT INTO t SELECT seq, seq * 7919 % 50021, 'x' FROM seq_1_to_50000; ANALYZE TABLE t""")
+    sql = "SELECT * FROM large.t ORDER BY k"
+    (whole,), (few,) = db.run(f"EXPLAIN {sql}"), db.run(f"EXPLAIN {sql} LIMIT 10")
+
+    assert whole[3] != few[3]
+    assert kit.explain_query(sql)["plan"][0]["type"] == whole[3]
+    assert kit.query_database(f"EXPLAIN {sql}", limit=9)["rows"] == [list(whole)]
 
 
 def test_the_ddl_recreates_the_schema(db):

@@ -14,7 +14,10 @@ from jarlab.paging import Data, Rows
 
 _CREDENTIAL_COLUMNS = ("password", "authentication_string")
 _CREDENTIAL = re.compile(
-    r"""((?:IDENTIFIED BY PASSWORD|\bUSING|' AS) '|"authentication_string": ?")(?:[^'"\\]|\\.)*"""
+    r"""((?:IDENTIFIED BY PASSWORD|\bUSING|' AS) ')(?:[^'\\]|\\.)*"""
+    r"""|("(?:authentication_string|additional_password)": ?")(?:[^"\\]|\\.)*"""
+    r"""|(' AS )0x[0-9A-Fa-f]+""",
+    re.DOTALL,
 )
 _DEFINITIONS = """
     SELECT table_schema, table_name, view_definition FROM information_schema.views
@@ -23,13 +26,15 @@ _DEFINITIONS = """
     SELECT routine_schema, routine_name, routine_definition FROM information_schema.routines
     WHERE LOWER(routine_name) IN %s"""
 _LARGE_SCAN = 1000
+_PLANS = ("EXPLAIN", "DESCRIBE", "DESC")
 
 
 def query(sql: str, limit: int, seconds: float) -> Rows:
     found = guard.check(sql)
     with opened(seconds) as session:
         _check_stored(session, found)
-        columns, rows = session.first_rows(sql, limit + 1)
+        # A limit would be part of the query that is explained.
+        columns, rows = session.first_rows(sql, limit + 1, tell_server=found[0].keyword not in _PLANS)
     cells = [[_cell(value) for value in row] for row in rows[:limit]]
     if _is_about_accounts(found, _schema_of(session)):
         cells = [[_without_hash(*pair) for pair in zip(columns, row, strict=True)] for row in cells]
@@ -48,7 +53,7 @@ def explain(sql: str, as_json: bool) -> Rows | Data:
     with opened() as session:
         _check_stored(session, found)
         style = "FORMAT=JSON" if as_json else "FORMAT=TRADITIONAL"
-        columns, rows = session.first_rows(f"EXPLAIN {style}\n{sql}", 1000)
+        columns, rows = session.first_rows(f"EXPLAIN {style}\n{sql}", 1000, tell_server=False)
     if as_json:
         try:
             return {"plan": json.loads(rows[0][0])}
@@ -104,4 +109,4 @@ def _is_about_accounts(found: list[guard.Token], schema: str) -> bool:
 def _without_hash(column: str, value: Any) -> Any:
     if value and column.lower() in _CREDENTIAL_COLUMNS:
         return MASK
-    return _CREDENTIAL.sub(rf"\1{MASK}", value) if isinstance(value, str) else value
+    return _CREDENTIAL.sub(rf"\1\2\3{MASK}", value) if isinstance(value, str) else value

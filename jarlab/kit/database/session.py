@@ -44,9 +44,12 @@ class Session:
             cursor.execute(sql, arguments)
             return list(cursor.fetchall())
 
-    def first_rows(self, sql: str, most: int) -> tuple[list[str], list[tuple[Any, ...]]]:
+    def first_rows(
+        self, sql: str, most: int, *, tell_server: bool
+    ) -> tuple[list[str], list[tuple[Any, ...]]]:
         """The columns and up to `most` rows. The rest is never fetched, so this ends the session's use."""
-        self.rows(f"SET SESSION sql_select_limit = {most}")
+        if tell_server:
+            self.rows(f"SET SESSION sql_select_limit = {most}")
         cursor = self.connection.cursor(SSCursor)
         cursor.execute(sql)
         found = [column[0] for column in cursor.description or ()], list(cursor.fetchmany(most))
