@@ -2,6 +2,7 @@ import re
 import subprocess
 import sys
 
+from tests.support.downloads import APPIUM_SETTINGS, apk
 from tests.support.surface import RECORD
 
 ROOT = RECORD.parent.parent
@@ -12,6 +13,7 @@ def lines(path):
 
 
 def test_the_public_surface_is_the_recorded_one(tmp_path):
+    apk(APPIUM_SETTINGS)  # Only here can a missing npm be a skip.
     # In a process of its own, since what other tests have left open would show in the tools' results.
     subprocess.run([sys.executable, "-m", "tests.support.surface", tmp_path / "now"], cwd=ROOT, check=True)
     recorded, current = lines(RECORD), lines(tmp_path / "now")

@@ -27,6 +27,7 @@ from jarlab.ops.registry import operations
 from jarlab.ops.resources import RESOURCES
 from jarlab.server import jupyter, prompts
 from jarlab.sources.export import Export, Failure
+from tests.support.downloads import APPIUM_SETTINGS, apk
 from tests.support.handmade import Handmade, u2
 from tests.support.programs import make_jar
 from tests.support.zoo import saying
@@ -114,7 +115,7 @@ def _frames(ws, folder):
 
 
 def _results(ws, folder):
-    """The keys in the answers of the data tools that need no JVM, kernel or app."""
+    """The keys in the answers of the data tools that need no kernel."""
     method, index = {"className": "a.A", "methodName": "main"}, {"version": "1", "query": "run"}
     builds = {name: Handmade(name) for name in ("Lib", "Client")}
     target = builds["Client"].member(10, "Lib", "gone", "()V")
@@ -138,6 +139,12 @@ def _results(ws, folder):
         ("comment", {"symbol": "a.A", "text": "a note"}),
         ("rename_symbol", {"type": "class", "oldName": "a.A", "newName": "a.B"}),
         ("list_classes", {"filter": "a.A"}),
+        (
+            "edit_bytecode",
+            {"className": "a.B", "operation": "add_method", "methodName": "x", "methodDesc": "()V"},
+        ),
+        ("undo", {}),
+        ("export_source", {"outputDir": str(folder / "sources")}),
         ("export_mappings", {"format": "TinyV2", "outputPath": str(folder / "a.tiny")}),
         ("export_jar", {"outputPath": str(folder / "b.jar")}),
         ("undo", {}),
@@ -152,6 +159,11 @@ def _results(ws, folder):
         ("switch_workspace", {"workspaceId": ws.id}),
         ("open_jar", {"path": str(folder / "b.jar")}),
         ("close_workspace", {}),
+        ("open_jar", {"path": str(make_jar(folder / "bad.jar", {"Bad.class": b"\xca\xfe"}))}),
+        ("query", {"sql": "from classes"}),
+        ("open_jar", {"path": str(apk(APPIUM_SETTINGS))}),
+        ("get_manifest", {}),
+        ("query_resources", {"query": "app_name"}),
     ]
     for tool, arguments in calls:
         yield from (f"result {tool} has {key}" for key in _keys(jarlab.call(tool, **arguments)))
