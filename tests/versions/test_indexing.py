@@ -43,14 +43,20 @@ def test_a_real_library_has_the_methods_that_its_compiler_made():
             ~ws.methods.access.str.contains("synthetic") & ~ws.methods.name.str.startswith("<")
         ]
         enums = set(ws.classes[ws.classes.kind == "enum"].name)
+        # javac numbers the bodies of an enum's constants, and each is a subclass of the enum.
+        bodies = ws.classes[ws.classes.superclass.isin(enums)]
+        outer = dict(zip(bodies.name, bodies.superclass, strict=True))
         compiled = Counter(
-            (owner, name)
+            (outer.get(owner, owner), name)
             for owner, name in zip(methods.owner, methods.name, strict=True)
-            if not re.search(r"\$\d", owner) and not (owner in enums and name in ("values", "valueOf"))
+            if owner in outer
+            or not (re.search(r"\$\d", owner) or (owner in enums and name in ("values", "valueOf")))
         )
         parsed = [parse_file(name, jar.read(name)) for name in jar.namelist() if name.endswith(".java")]
     declared = [one for file in parsed for one in file.declarations]
-    assert Counter((one.owner, one.name) for one in declared if one.kind == "method") == compiled
+    outer = {f"{one.owner}${one.name}": one.owner for one in declared if one.kind == "field"}
+    found = Counter((outer.get(one.owner, one.owner), one.name) for one in declared if one.kind == "method")
+    assert found == compiled
     assert max(end - start for one in declared for start, end in one.chunks) <= LONGEST
 
 

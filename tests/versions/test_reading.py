@@ -151,3 +151,37 @@ def test_a_near_miss_is_understood_or_pointed_the_right_way():
     line = line_of(CLIENT, "final String host")
     assert f"field, on line {line}" in refusal(sources.get_method_source, "1.0", "Client", "host").suggestion
     assert "one string" in refusal(sources.get_source, 1.0, CLIENT).suggestion
+
+
+def test_an_overload_that_came_beside_the_only_one_is_compared(tmp_path):
+    for label, more in (("one", ""), ("two", "void go(int far) {}\n")):
+        sources.index_sources(
+            label, tree(tmp_path / label, {"A.java": f"class A {{\nvoid go() {{}}\n{more}}}"})
+        )
+
+    assert "\n+void go(int far) {}" in sources.compare_method_source("one", "two", "A", "go")
+    assert sources.compare_method_source("one", "two", "A", "go()") == ""
+
+
+def test_the_methods_of_an_enums_constants_are_found_and_compared(tmp_path):
+    text = """enum Op {
+        ADD { int on(int a) {
+            return twice(a); }
+            int twice(int a) { return a + a; } },
+        KEEP,
+        FLIP { int on(int a) { return -a; } };
+        int on(int a) { return a; }
+    }"""
+    for label, source in (("one", text), ("two", text.replace("-a", "~a").replace("a + a", "2 * a"))):
+        sources.index_sources(label, tree(tmp_path / label, {"Op.java": source}))
+
+    def added(owner, method):
+        lines = sources.compare_method_source("one", "two", owner, method).splitlines()[2:]
+        return [line[1:].strip() for line in lines if line.startswith("+")]
+
+    assert added("Op", "on") == added("Op.FLIP", "on") == ["FLIP { int on(int a) { return ~a; } };"]
+    assert added("Op", "twice") == ["int twice(int a) { return 2 * a; } },"]
+    assert added("Op$ADD", "on") == []
+    assert "twice(a)" in sources.get_method_source("one", "Op.ADD", "on")
+    assert list(sources.search_symbol("twice", "one").owner) == ["Op$ADD"]
+    assert list(sources.search_symbol("Op.ADD", "one").kind).count("field") == 1

@@ -30,7 +30,7 @@ class Declaration(NamedTuple):
 
     kind: str
     owner: str
-    """The class in which it stands. A type is its own."""
+    """The class in which it stands. A type is its own, and the body of an enum's constant is `E$CONSTANT`."""
     name: str
     signature: str
     parameters: tuple[str, ...]
@@ -90,6 +90,10 @@ def _declarations(data: bytes, root: Node, outermost: _Scope) -> Iterator[Declar
             yield from _fields(data, node, declarators, scope)
         elif kind:
             yield _declaration(data, node, kind, scope)
+            if node.type == "enum_constant" and (body := node.child_by_field_name("body")):
+                owner = f"{scope.owner}${field_text(node, 'name')}"
+                scope = _Scope(f"{owner}$", owner, scope.bounds, ())
+                pending += ((member, scope) for member in reversed(body.named_children))
 
 
 def _declaration(data: bytes, node: Node, kind: str, scope: _Scope) -> Declaration:
@@ -100,8 +104,8 @@ def _declaration(data: bytes, node: Node, kind: str, scope: _Scope) -> Declarati
         parameters = scope.components
     elif kind in ("method", "constructor"):
         parameters = tuple(parameter_types(node, type_bounds(node, scope.bounds)))
-    # A type's members have chunks of their own.
-    own = Stretch(extent.start, body.start_byte + 1) if body and kind in TYPE_KINDS else extent
+    # The members of a type, or of an enum's constant, have chunks of their own.
+    own = Stretch(extent.start, body.start_byte + 1) if body and kind in (*TYPE_KINDS, "field") else extent
     head_end = name.end_byte if name and kind == "field" else body.start_byte if body else node.end_byte
     signature = _signature(data, node, head_end) if name else ""
     name_at = (name or node).start_byte

@@ -33,20 +33,26 @@ class Names:
     def types(self) -> list[Declared]:
         return sorted(one for same in self._by_name.values() for one in same if one.kind in TYPE_KINDS)
 
+    @cached_property
+    def _owners(self) -> set[str]:
+        return {one.owner for same in self._by_name.values() for one in same}
+
     def classes(self, written: str) -> list[Declared]:
-        """The types whose name is, or else ends with, what is written."""
+        """The types whose name is, or else ends with, what is written. Else such constants with a body."""
         for spelled in class_spellings(written):
             # A top-level class may have a `$` in its own name.
             tails = {spelled.rpartition(".")[2], spelled.replace("$", ".").rpartition(".")[2]}
-            found = [
-                one
-                for tail in sorted(tails)
-                for one in self._by_name.get(_folded(tail), ())
-                if one.kind in TYPE_KINDS and ends_with_name(one.owner, spelled)
-            ]
+            named = [one for tail in sorted(tails) for one in self._by_name.get(_folded(tail), ())]
+            found = [one for one in named if one.kind in TYPE_KINDS and ends_with_name(one.owner, spelled)]
+            found = found or [one for one in self.bodies(named) if ends_with_name(one.owner, spelled)]
             if found:
                 return [one for one in found if len(one.owner) == len(spelled)] or found
         return []
+
+    def bodies(self, symbols: Sequence[Declared]) -> list[Declared]:
+        """Those that are constants of an enum and declare something, each as its own owner."""
+        fields = (one._replace(owner=f"{one.owner}${one.name}") for one in symbols if one.kind == "field")
+        return [one for one in fields if one.owner in self._owners]
 
     def members(self, owner: str, name: str) -> list[Declared]:
         """In the order of the source. A constructor goes by its class's name, `<init>` or `new`."""
@@ -71,7 +77,7 @@ class Names:
             yield symbol, Fit.EXACT if symbol.name == name.strip() else Fit.BUT_FOR_CASE
         for owner, member, line in readings(query):
             if member is None:
-                yield from ((symbol, Fit.EXACT) for symbol in self.classes(owner))
+                yield from ((symbol, Fit.EXACT) for symbol in self.classes(owner) if symbol.kind != "field")
                 continue
             found = self.members(owner, member.partition("(")[0].partition(":")[0].strip())
             # In a stack trace, the parentheses hold a file and a line.
