@@ -50,6 +50,7 @@ class Habits:
         self._old, self._new = Names(old), Names(new)
         self.is_initializer = self._old.is_initializer
         """For each node of the old side."""
+        self.is_new_initializer = self._new.is_initializer
         olds, news = unique_pairs(old.prints, new.prints)
         self.keeps_order = _keeps_order(old.nodes, new.nodes, olds, news)
         is_member = (old.nodes.kind[olds] != CLASS) & ~self._old.is_initializer[olds]

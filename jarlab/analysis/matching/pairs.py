@@ -132,7 +132,9 @@ class _Matching:
     def pair_members(self, demand: Demand) -> int:
         in_order = self.habits.keeps_order
         found = candidates(self.old.member_clues(in_order=in_order), self.new.member_clues(in_order=in_order))
-        return self._accept(found, demand.met_by(found))
+        # A method that was inlined into a constructor resembles it.
+        is_same_sort = self.habits.is_initializer[found.old] == self.habits.is_new_initializer[found.new]
+        return self._accept(found, demand.met_by(found) & is_same_sort)
 
     def finish(self) -> None:
         self._part_crossed_bridges()

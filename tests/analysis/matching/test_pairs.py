@@ -142,3 +142,17 @@ def test_a_bridge_pairs_only_with_one_that_calls_the_same(tmp_path):
     found = {old: real[new] for old, new in pairs(plain, jar).items() if "lone()" in old}
 
     assert len(found) > 20 and [*found] == [*found.values()]
+
+
+def test_a_method_that_was_inlined_into_a_constructor_is_not_taken_for_it(tmp_path):
+    plain = artifact("net.objecthunter:exp4j:0.4.8")
+    keep = (
+        "-keep,allowobfuscation class **.ExpressionBuilder { <init>(...); *** build(); }",
+        "-keepclassmembers,allowobfuscation class **.Expression { *** evaluate(); *** setVariable(...); }",
+    )
+    jar, _ = proguard(plain, tmp_path, *keep)
+
+    found = pairs(plain, jar)
+
+    assert len(found) > 50
+    assert [old for old, new in found.items() if ("<init>" in old) != ("<init>" in new)] == []
