@@ -20,6 +20,9 @@ def application(snapshot: Snapshot) -> Application:
 def is_library(archive: Archive) -> bool:
     """Whether it lies in another's `lib`, or bears the marks of a published jar and of no program."""
     if archive.parent:
+        # A folder has no first jar to stand for the application, and Maven's marks are on that one too.
+        if _folder_of(archive) and is_published(archive) and not started_class(archive):
+            return True
         return "/lib/" in "/" + archive.label.rpartition("!")[2] or archive.parent.packaging is not None
     if started_class(archive) or any(name.startswith("WEB-INF/") for name in archive.container.names):
         return False
@@ -42,9 +45,15 @@ class Application:
         self._facts = snapshot.facts
         candidates = [archive for archive in snapshot.archives if not is_library(archive)]
         first = list(snapshot.archives[:1])
-        # A first jar that has marks is the application all the same, unless another has none at all.
-        is_outranked = any(archive.parent is None and not started_class(archive) for archive in candidates)
+        candidates = [one for one in candidates if _folder_of(one) != "lib" or one.parent in first]
+        # A first jar that is published is the application all the same, unless another has no marks at all.
+        is_outranked = any(map(is_published, first)) and any(
+            archive.parent is None and archive.code_size and not started_class(archive)
+            for archive in candidates
+        )
         self.archives = candidates if is_outranked else list(dict.fromkeys([*first, *candidates]))
+        if not any(archive.code_size for archive in self.archives):
+            self.archives += [one for one in snapshot.archives if one.parent in first and _folder_of(one)]
         self.started = {one: current_name(snapshot, started_class(one)) for one in self.archives}
         self._shaded = {archive: self._shaded_packages(archive) for archive in self.archives}
 
@@ -66,6 +75,12 @@ class Application:
             return ()
         packages |= {"org.springframework.boot.loader."}
         return tuple(package for package in packages if not self.started[archive].startswith(package))
+
+
+def _folder_of(archive: Archive) -> str | None:
+    """The name of the opened directory that holds it."""
+    path = archive.parent.path if archive.parent else None
+    return path.name if path and path.is_dir() else None
 
 
 def _groups(archive: Archive) -> Iterator[str]:
