@@ -72,7 +72,7 @@ class EditResult:
     def __repr__(self) -> str:
         lines = [self.summary + (f" (edit {self.id})" if self.id else ""), *self.notices]
         for title, rows in (
-            ("Kept their names", [f"{symbol}: {reason}" for symbol, reason in self.skipped.items()]),
+            ("Not renamed as asked", [f"{symbol}: {reason}" for symbol, reason in self.skipped.items()]),
             ("Still spell an old name", [f"{text!r} in {where}" for text, where in self.mentions]),
             ("Still use it", self.uses),
         ):
