@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from typing import TYPE_CHECKING
 
 from jarlab.wording import counted, listed
@@ -20,7 +21,13 @@ def unread_notice(snapshot: Snapshot) -> str | None:
     if not unread:
         return None if has_code else f"{snapshot.name} has no classes."
     return (
-        f"{'Rows may be missing' if has_code else f'{snapshot.name} has no readable class'}. "
+        f"{snapshot.name} {'was read only in part' if has_code else 'has no readable class'}. "
         f"{counted(len(unread), 'entry', 'entries')} could not be read in full: {listed(unread, 3)}. "
         "The table problems says why."
     )
+
+
+def warn_of_unread(snapshot: Snapshot) -> None:
+    """For a method that the user calls."""
+    if notice := unread_notice(snapshot):
+        warnings.warn(notice, stacklevel=3)

@@ -29,11 +29,12 @@ def diff(arguments: list[str]) -> int:
         libs = [sandbox.library(one) for one in options.libs]
         old, new = (open_side(sandbox.source(one), libs) for one in (options.old, options.new))
         comparison = Comparison(old, new, options.match)
-        uses = None
+        uses, is_partial = None, False
         if options.client:
             from jarlab.analysis.compare.impact import impact
 
-            uses, doubts = impact(comparison, open_side([sandbox.source(one) for one in options.client]))
+            client = open_side([sandbox.source(one) for one in options.client])
+            uses, doubts, is_partial = impact(comparison, client)
             comparison.notices.extend(doubts)
         for pattern in options.ignore:
             uses = _ignore(pattern, comparison, uses)
@@ -56,7 +57,7 @@ def diff(arguments: list[str]) -> int:
         "source": any(one.source for one in comparison.changes),
         "unknown": any(one.missing for one in comparison.changes)
         if uses is None
-        else not all(one["error"] for one in uses),
+        else is_partial or not all(one["error"] for one in uses),
         "any": bool(comparison.changes),
     }
     return BROKEN if any(verdicts[one] for one in options.fail_on) else 0

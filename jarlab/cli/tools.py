@@ -23,7 +23,7 @@ def run_tool(operation: Operation, words: list[str]) -> int:
 def answer(operation: Operation, options: Data) -> Data | str:
     caller = Caller("cli", Sandbox(Path.cwd()))
     # Repeating an option cannot spell the empty list.
-    values = {name: [] if value == ["[]"] else value for name, value in options.items() if value is not None}
+    values: Data = {name: [] if one == ["[]"] else one for name, one in options.items() if one is not None}
     subject = subject_of(operation)
     live = subject is None and is_live(operation)
     if subject and operation.needs_workspace and subject not in values:

@@ -52,7 +52,7 @@ def compare_versions(
     if client is not None:
         from jarlab.analysis.compare.impact import impact
 
-        uses, doubts = impact(comparison, _side(caller, client, []))
+        uses, doubts, _ = impact(comparison, _side(caller, client, []))
         notices += doubts
         facts["failingUses"] = len(uses)
         hits.update((one["symbol"], one["change"]) for one in uses)

@@ -33,7 +33,9 @@ class Linking(WorkspaceBase):
         Code that never runs is listed too, such as a library's support for an optional dependency.
         """
         from jarlab.analysis import catalog
+        from jarlab.analysis.unread import warn_of_unread
 
+        warn_of_unread(self.snapshot)
         return catalog.frame(self.snapshot, "linkage")
 
 
@@ -73,7 +75,7 @@ class Diff:
         from jarlab.analysis.compare.impact import COLUMNS, impact
 
         self._check_open()
-        rows, notices = impact(self._comparison, _snapshot(client, ()))
+        rows, notices, _ = impact(self._comparison, _snapshot(client, ()))
         for notice in notices:
             warnings.warn(notice, stacklevel=2)
         return _frame(rows, COLUMNS)

@@ -34,6 +34,8 @@ class Findings(WorkspaceBase):
         `rules` names rule files, or folders of them, to apply beside the built-in ones.
         """
         from jarlab.analysis.findings.table import findings
+        from jarlab.analysis.unread import warn_of_unread
         from jarlab.index.frames import to_frame
 
+        warn_of_unread(self.snapshot)
         return to_frame(findings(self.snapshot, rules))

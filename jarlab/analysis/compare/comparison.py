@@ -141,7 +141,17 @@ class Comparison:
                     rules = MemberRules(before, old, after, new)
                     for member in sorted(self._names_to_judge(old, new)):
                         for judgement in rules.judge(member):
-                            self._place(name, judgement)
+                            self._place(name, self._settled(judgement))
+
+    def _settled(self, judgement: Judgement) -> Judgement:
+        """No library would clear up a doubt about a member whose own type was removed."""
+        old, new, finding = judgement
+        gone = finding.missing
+        is_removed = gone in self.before.archives and gone not in self.after.archives
+        is_named = old and gone and f"L{gone.replace('.', '/')};" in old.symbol.descriptor
+        if is_removed and is_named and finding.binary is not None:
+            return old, new, finding._replace(source=True, missing=None)
+        return judgement
 
     def _touched(self, name: str) -> set[str]:
         """The names of the members that the class declares differently, wherever it is loaded from."""

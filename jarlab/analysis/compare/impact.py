@@ -16,6 +16,7 @@ from jarlab.analysis.compare.modules import module_failures
 from jarlab.analysis.compare.reliance import relying
 from jarlab.analysis.compare.report import Change
 from jarlab.analysis.compare.uses import Uses
+from jarlab.analysis.unread import unread_notice
 from jarlab.formats.classfile import ClassFile
 from jarlab.index.declaration import Declaration
 from jarlab.index.snapshot import Snapshot
@@ -29,6 +30,8 @@ class Impact(NamedTuple):
     rows: list[Row]
     notices: list[str]
     """Signs that an empty or short list answers the wrong question."""
+    is_partial: bool
+    """Whether some of the client could not be read."""
 
 
 class _World:
@@ -99,7 +102,8 @@ def impact(comparison: Comparison, client: Snapshot) -> Impact:
             archive,
         )
         rows.append(dict(zip(COLUMNS, cells, strict=True)))
-    notices = []
+    unread = unread_notice(client)
+    notices = [unread] if unread else []
     if mended := {key[:2] for key in known} - {key[:2] for key in found}:
         # Code that supports both builds has a branch for each, and one of them never links.
         users = sorted({str(user) for user, _ in mended})
@@ -107,9 +111,9 @@ def impact(comparison: Comparison, client: Snapshot) -> Impact:
             f"{client.name} fails in {len(mended):,} place{'s' * (len(mended) > 1)} with the old build and "
             f"not with the new one, as in {users[0]}. It may support both, unless the two are swapped."
         )
-    elif not rows and library.isdisjoint(uses.classes):
+    elif not rows and not unread and library.isdisjoint(uses.classes):
         notices.append(f"No code of {client.name} uses {comparison.old.name}. Is it the right client?")
-    return Impact(rows, notices)
+    return Impact(rows, notices, unread is not None)
 
 
 def _by_shape(comparison: Comparison, uses: Uses) -> Iterator[Failure]:

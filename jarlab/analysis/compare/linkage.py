@@ -94,6 +94,8 @@ def _duplicates(snapshot: Snapshot, shadowed: dict[str, list[Location]]) -> Iter
 def _explained(snapshot: Snapshot, shadowed: dict[str, list[Location]], failure: Failure) -> Failure:
     """Which archive lacks the member, and whether a copy that has it is on the class path all the same."""
     fault = failure.fault
+    if fault.problem == "missing_class" and not fault.detail:
+        return failure._replace(fault=fault._replace(detail=_why_absent(snapshot, fault.symbol.owner)))
     if fault.problem not in ("missing_method", "missing_field"):
         return failure
 
@@ -109,3 +111,13 @@ def _explained(snapshot: Snapshot, shadowed: dict[str, list[Location]], failure:
         return detail
 
     return failure._replace(fault=fault._replace(detail=snapshot.cached(("lack", fault.symbol), explain)))
+
+
+def _why_absent(snapshot: Snapshot, name: str) -> str:
+    """Nothing, unless the user has supplied the class in a form that is of no use."""
+    if corrupt := snapshot.locate_by_path(name) or snapshot.locate_library(name):
+        return f"it is in {corrupt.archive.label}, but cannot be read"
+    source = name.partition("$")[0].replace(".", "/") + ".java"
+    archives = (*snapshot.archives, *snapshot.classpath.libs)
+    holder = next((one for one in archives if one.container.find(source) is not None), None)
+    return f"{holder.label} has only its source" if holder else ""

@@ -8,6 +8,7 @@ from collections.abc import Callable
 
 from jarlab.analysis.jars.wording import prefix, some
 from jarlab.analysis.patterns import compile_query, path_matcher
+from jarlab.analysis.unread import unread_notice
 from jarlab.editing.snapshot import edited
 from jarlab.errors import InvalidParams, nearest
 from jarlab.formats.mutf8 import shown
@@ -31,6 +32,8 @@ def find_classes(snapshot: Snapshot, name: str, limit: int) -> Items:
     header = f"{snapshot.name}: {counted(len(hits), 'class', 'classes')} matching {name}"
     if not hits and (near := nearest(simple_name(wanted), filter(_is_named, names), key=simple_name)):
         header += f". Did you mean {' or '.join(near)}?"
+    if not hits and (unread := unread_notice(snapshot)):
+        header += f"{'' if header.endswith('?') else '.'} {unread}"
 
     classes = snapshot.table("classes")
     access, kinds, labels = (classes[column].to_pylist() for column in ("access", "kind", "archive"))

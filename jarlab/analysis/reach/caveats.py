@@ -13,6 +13,7 @@ from jarlab.analysis.reach.linking import linker
 from jarlab.analysis.reach.queries import NO_ENTRY_POINTS, Reach, reach_for_paths
 from jarlab.analysis.reach.solving import Algorithm
 from jarlab.analysis.reflection.unresolved import unresolved
+from jarlab.analysis.unread import unread_notice
 from jarlab.analysis.values.sites import call_sites
 from jarlab.index.platform import platform_notice
 from jarlab.index.snapshot import Snapshot
@@ -29,6 +30,8 @@ def caveats(
     sources: Sequence[Symbol] | None,
     targets: Sequence[Symbol],
 ) -> Iterator[str]:
+    if notice := unread_notice(snapshot):
+        yield notice
     if sources is None and not entry_points(snapshot):
         yield NO_ENTRY_POINTS
         return

@@ -7,6 +7,7 @@ from jarlab.cli import main
 from tests.support.downloads import KOTLIN, artifact
 from tests.support.programs import make_jar
 from tests.support.tools import call
+from tests.support.zoo import saying
 
 
 @pytest.fixture(scope="module")
@@ -50,6 +51,45 @@ def test_a_table_command_tells_what_it_could_not_read(command, jars, tmp_path, c
     status, out, err = run(make_jar(tmp_path / "mixed.jar", mixed))
     assert (status, "1 entry could not be read in full: lib/Bad.class" in err) == (0, True)
     assert run(jars[0]) == (0, out, "")
+
+
+def test_a_client_that_is_read_in_part_is_not_cleared(jars, tmp_path, capsys):
+    old, new, _ = jars
+    client = make_jar(
+        tmp_path / "app.jar", {"a/A.class": saying("hi"), "app/Main.class": b"\xca\xfe\xba\xbe"}
+    )
+
+    assert main(["diff", old, new, "--client", str(client), "--fail-on", "unknown"]) == 3
+    assert "app/Main.class" in capsys.readouterr().out
+    assert "app/Main.class" in call("compare_versions", old=old, new=new, client=str(client))["notices"][0]
+    with jarlab.open(client) as ws:
+        for ask in (ws.findings, ws.linkage, lambda: jarlab.diff(old, new).impact(ws)):
+            with pytest.warns(UserWarning, match="app/Main.class"):
+                ask()
+        assert "app/Main.class" in call("jar_find_class", name="Main")
+        assert "app/Main.class" in str(call("find_paths", target="Runtime.exec"))
+
+
+@pytest.mark.parametrize(
+    ("entry", "detail"),
+    [("lib/A.class", "it is in lib.jar, but cannot be read"), ("lib/A.java", "lib.jar has only its source")],
+)
+def test_linkage_says_why_a_supplied_class_is_missing(jars, tmp_path, entry, detail):
+    with jarlab.open(jars[2], libs=make_jar(tmp_path / "lib.jar", {entry: b"class A {}"})) as ws:
+        assert list(ws.linkage().detail) == [detail]
+
+
+def test_a_method_whose_parameter_type_was_removed_needs_no_libs(built):
+    text = "public class A {{ public static void use({} x) {{}} }}"
+    old, new = (
+        built(name, {"lib.A": text.format(name), f"lib.{name}": f"public class {name} {{}}"})
+        for name in ("Before", "After")
+    )
+
+    changes = jarlab.diff(old, new).changes.set_index("symbol")
+
+    assert changes.source_breaking["lib.A.use(Llib/Before;)V"]
+    assert changes.missing.isna().all()
 
 
 def test_swapped_builds_and_a_stranger_as_client_are_pointed_out(jars, built, capsys):
