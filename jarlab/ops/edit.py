@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Literal
 
 from jarlab.errors import InvalidParams
-from jarlab.ops import Count, Data, Effect, ReadPath, WritePath, operation
+from jarlab.ops import Count, Data, Effect, Lines, ReadPath, WritePath, operation
 
 if TYPE_CHECKING:
     from jarlab.workspace import Workspace
@@ -85,3 +85,9 @@ def export_mappings(
     """
     path, notices = workspace._export_mappings(output_path, format, reverse=reverse, overwrite=overwrite)
     return {"path": str(path), "format": format, **({"notices": notices} if notices else {})}
+
+
+@operation(group="edit", title="Retrace a stack trace", effect=Effect.READS)
+def retrace(workspace: Workspace, text: str) -> Lines:
+    """Translate a stack trace or a log of the unedited archive into the workspace's names."""
+    return Lines(workspace.retrace(text))

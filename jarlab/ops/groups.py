@@ -20,7 +20,8 @@ _FAMILIES = {
 WITHOUT_WORKSPACE = ("sources", *_FAMILIES["project"], *_FAMILIES["generators"])
 """These run in the server even beside a kernel: their settings come with the client's configuration."""
 GROUPS = (*DEFAULT_GROUPS, *WITHOUT_WORKSPACE)
-_ONLY_BY_NAME = ("run_python",)
+# One is dangerous, and the other would be the 41st, which is more than some clients take.
+_ONLY_BY_NAME = ("run_python", "retrace")
 
 
 class Selection(NamedTuple):

@@ -12,6 +12,8 @@ from jarlab.errors import JarlabError
 from jarlab.formats.mappings import FORMATS
 from jarlab.ops import Caller, dispatch
 from jarlab.ops.edit import Format
+from jarlab.ops.groups import Selection
+from jarlab.ops.registry import find
 from jarlab.sandbox import Sandbox
 from tests.support.editing import make_traps, own_home, refused, traps, ws  # noqa: F401
 from tests.support.mcp import lab  # noqa: F401
@@ -58,6 +60,12 @@ def test_rename_takes_the_arguments_of_other_servers(ws):
 )
 def test_bad_arguments_change_nothing(ws, arguments, reason):
     refused(ws, lambda: call("rename_symbol", **arguments), reason)
+
+
+def test_a_stack_trace_is_retraced_by_a_tool_that_is_off_until_named(ws):
+    ws.rename("app.Square", "app.Box")
+    assert "at app.Box.area(" in call("retrace", text="\tat app.Square.area(Square.java:3)")
+    assert not Selection(frozenset({"edit"})).allows(find("retrace"))
 
 
 def test_one_error_tells_of_every_bad_entry_in_a_list(ws):
