@@ -10,12 +10,18 @@ from jarlab.wording import counted, listed
 if TYPE_CHECKING:
     from jarlab.index.snapshot import Snapshot
 
-_READ_ALL_THE_SAME = ("BAD_HEADER", "BAD_CRC", "BAD_ENTRY_NAME")
+_READ_ALL_THE_SAME = ("BAD_HEADER", "BAD_CRC", "BAD_ENTRY_NAME", "MISSING_SUPERTYPE", "CIRCULAR_INHERITANCE")
 
 
 def unread_notice(snapshot: Snapshot) -> str | None:
     met = [problem for _, problem in snapshot.facts.faults]
-    met += [problem for archive in snapshot.archives for problem in list(archive.container.problems)]
+    met += [
+        problem
+        for archive in snapshot.archives
+        for problem in list(archive.container.problems)
+        # What a device would not load either.
+        if not (problem.code == "SKIPPED" and snapshot.is_android)
+    ]
     unread = sorted({problem.entry for problem in met if problem.code not in _READ_ALL_THE_SAME})
     has_code = len(snapshot.facts.classes) > 0
     if not unread:

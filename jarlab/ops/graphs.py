@@ -85,17 +85,20 @@ def find_paths(
     """
     from jarlab.analysis.reach import queries
     from jarlab.analysis.reach.caveats import caveats
+    from jarlab.analysis.reach.ends import entries_named, methods_named
     from jarlab.analysis.reach.entries import entry_points
 
     snapshot = workspace.snapshot
-    sources = None if source is None else queries.methods_named(snapshot, source)
-    wanted = queries.methods_named(snapshot, target)
+    sources = None if source is None else methods_named(snapshot, source, as_start=True)
+    wanted = methods_named(snapshot, target)
     found, used = queries.reach_for_paths(snapshot, sources, algorithm)
     paths = found.paths(sources, wanted, limit)
     facts: Data = {"reachable": bool(paths), "algorithm": used}
     if not paths:
         return Rows({"paths": [], "caveats": list(caveats(snapshot, found, used, sources, wanted))}, facts)
-    return Rows({"paths": [_path(snapshot, path, entry_points(snapshot)) for path in paths]}, facts)
+    asked = [] if source is None else entries_named(snapshot, source)
+    entries = list(dict.fromkeys([*asked, *entry_points(snapshot)]))
+    return Rows({"paths": [_path(snapshot, path, entries) for path in paths]}, facts)
 
 
 @operation(group="inspect", title="Show inheritance", effect=Effect.READS)
@@ -156,7 +159,7 @@ def _facts(snapshot: Snapshot, class_name: str) -> Data:
 
 
 def _methods(snapshot: Snapshot, asked: list[Symbol]) -> list[Symbol]:
-    from jarlab.analysis.reach.queries import methods_of
+    from jarlab.analysis.reach.ends import methods_of
 
     if asked[0].kind == "class":
         return methods_of(snapshot, asked[0].owner)

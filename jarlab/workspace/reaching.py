@@ -53,13 +53,13 @@ class Reaching(WorkspaceBase):
 
         The algorithm is "rta" unless no entry point reaches `source`.
         """
-        from jarlab.analysis.reach import queries
+        from jarlab.analysis.reach import ends, queries
 
         if type(limit) is not int or limit < 1:
             raise InvalidParams(f"limit is {limit!r}.", "Give a whole number from 1 on.")
         snapshot = self.snapshot
-        sources = None if source is None else queries.methods_named(snapshot, source)
-        targets = queries.methods_named(snapshot, target)
+        sources = None if source is None else ends.methods_named(snapshot, source, as_start=True)
+        targets = ends.methods_named(snapshot, target)
         if sources == [] or not targets:
             # An empty answer would read as "not reachable".
             raise InvalidParams(f"The {'source' if targets else 'target'} names no method.")
@@ -69,11 +69,11 @@ class Reaching(WorkspaceBase):
         return [[step.method.id for step in path] for path in found.paths(sources, targets, limit)]
 
     def _reach(self, roots: Methods | None, algorithm: Literal["cha", "rta"]) -> Reach:
-        from jarlab.analysis.reach import queries
+        from jarlab.analysis.reach import ends, queries
 
         snapshot = self.snapshot
         found = queries.reach(
-            snapshot, None if roots is None else queries.methods_named(snapshot, roots), algorithm
+            snapshot, None if roots is None else ends.methods_named(snapshot, roots), algorithm
         )
         if roots is None:
             queries.warn_without_entry_points(snapshot)

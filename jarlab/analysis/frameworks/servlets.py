@@ -11,9 +11,17 @@ from jarlab.analysis.frameworks.annotated import annotation_index, jakarta, spri
 from jarlab.analysis.frameworks.resources import resources
 from jarlab.analysis.hierarchy import hierarchy
 from jarlab.analysis.reach.application import application
-from jarlab.analysis.reach.members import constructors, declared_methods, is_concrete, lineage
+from jarlab.analysis.reach.members import (
+    classes_at_hand,
+    constructors,
+    declared_methods,
+    is_concrete,
+    lineage,
+    strings_in_code,
+)
 from jarlab.analysis.reach.rules import EntryPoint, Rules
 from jarlab.analysis.reflection.providers import providers
+from jarlab.analysis.values.sites import call_sites
 from jarlab.errors import JarlabError
 from jarlab.formats.access import ABSTRACT, PRIVATE, STATIC
 from jarlab.formats.android.model import Element
@@ -44,6 +52,7 @@ _CALLED = {
     "initializer": {"onStartup", "configure"},
 }
 _API = jakarta("servlet.")
+_REGISTERING = ("addServlet", "addFilter", "addListener")
 
 
 class _Registration(NamedTuple):
@@ -55,7 +64,8 @@ class _Registration(NamedTuple):
 
 class Servlets(Rules):
     def entry_points(self) -> Iterator[EntryPoint]:
-        for name, kind, reason, paths in (*self._annotated(), *self._described(), *self._initializers()):
+        registrations = (*self._annotated(), *self._described(), *self._in_code(), *self._initializers())
+        for name, kind, reason, paths in registrations:
             seen = set()
             for owner in (one for one in lineage(self.snapshot, name) if not one.startswith(_API)):
                 for method, flags in declared_methods(self.snapshot, owner):
@@ -99,6 +109,28 @@ class Servlets(Rules):
                 yield _Registration(
                     name, kind, f"<{kind}> in {location.name}", paths[_text(element, f"{kind}-name")]
                 )
+
+    def _in_code(self) -> Iterator[_Registration]:
+        """A method that registers something is taken to register each servlet or the like that it names."""
+        snapshot, sites = self.snapshot, call_sites(self.snapshot)
+        calls = sites.at(sites.named(_REGISTERING, lambda one: one.owner.startswith(_API)))
+        for bean in ("Servlet", "Filter", "ServletListener"):
+            calls += sites.calling(f"org.springframework.boot.web.servlet.{bean}RegistrationBean", "<init>")
+        for method in dict.fromkeys(one.method for one in calls if one.method.owner in application(snapshot)):
+            texts = [text for text, _, _ in strings_in_code(snapshot, method)]
+            named = [*classes_at_hand(snapshot, method), *(current_name(snapshot, text) for text in texts)]
+            found = {name: kind for name in named if (kind := self._kind(name))}
+            # With several, nothing says which path is whose.
+            is_clear = sum(kind != "listener" for kind in found.values()) == 1
+            paths = [text for text in texts if text.startswith(("/", "*.")) and is_clear]
+            reason = f"Registered in {simple_name(method.owner)}.{method.name}"
+            yield from (_Registration(name, kind, reason, paths) for name, kind in found.items())
+
+    def _kind(self, name: str) -> str | None:
+        if not is_concrete(self.snapshot, name):
+            return None
+        above = [one.lower() for one in hierarchy(self.snapshot).supertypes(name) if one.startswith(_API)]
+        return next((kind for kind in _CALLED if any(one.endswith(kind) for one in above)), None)
 
     def _initializers(self) -> Iterator[_Registration]:
         snapshot = self.snapshot

@@ -21,6 +21,7 @@ from jarlab.symbols import Symbol
 from jarlab.wording import listed
 
 _EXAMPLES = 3
+_PAGES = (".jsp", ".jspx", ".jspf", ".tag", ".tagx")
 
 
 def caveats(
@@ -32,6 +33,9 @@ def caveats(
 ) -> Iterator[str]:
     if notice := unread_notice(snapshot):
         yield notice
+    names = (name for archive in snapshot.archives for name in archive.container.names)
+    if pages := [name for name in names if name.endswith(_PAGES)]:
+        yield f"Code in JSPs is not read: {_some(pages)}. Search them for the target."
     if sources is None and not entry_points(snapshot):
         yield NO_ENTRY_POINTS
         return

@@ -3,15 +3,13 @@
 from __future__ import annotations
 
 import gc
-import re
 import warnings
 from collections import OrderedDict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import chain, islice
 
 from jarlab.analysis.arrays import Numbers
-from jarlab.analysis.hierarchy import hierarchy
 from jarlab.analysis.reach.entries import entry_points
 from jarlab.analysis.reach.graph import CallGraph
 from jarlab.analysis.reach.members import constructors, is_concrete, parameter_classes
@@ -20,17 +18,15 @@ from jarlab.analysis.reach.paths import PathFinder, Step, callers_towards, steps
 from jarlab.analysis.reach.program import Program, program
 from jarlab.analysis.reach.rules import Call, Create, Effect, EntryPoint
 from jarlab.analysis.reach.solving import Algorithm, graph_from, whole_graph
-from jarlab.errors import InvalidParams, MemberNotFound, did_you_mean
+from jarlab.errors import InvalidParams
 from jarlab.formats.access import STATIC
 from jarlab.formats.collector import collector_paused
-from jarlab.index.resolver import resolve_all, several
 from jarlab.index.snapshot import Snapshot
 from jarlab.symbols import Symbol
 
 NO_ENTRY_POINTS = "No entry points were found, as is usual for a library. Name the methods to start from."
 _ROOT_SETS_KEPT = 4
 _MANY_METHODS = 50_000
-_ROUTE = re.compile(r"(?:([A-Z]+) +)?(/\S*)")
 
 
 class Reach:
@@ -122,38 +118,6 @@ def warn_without_entry_points(snapshot: Snapshot) -> None:
 def check_algorithm(algorithm: object) -> None:
     if algorithm not in ("cha", "rta"):
         raise InvalidParams(f"There is no algorithm {algorithm!r}.", 'Give "cha" or "rta".')
-
-
-def methods_named(snapshot: Snapshot, texts: str | Iterable[str]) -> list[Symbol]:
-    """Every overload that a text fits, for a class every method, and for `GET /orders` its handlers."""
-    found: list[Symbol] = []
-    for text in several(texts):
-        symbols = _handlers(snapshot, text) or resolve_all(snapshot, text, referenced=True)
-        if all(symbol.kind == "field" for symbol in symbols):
-            raise MemberNotFound(f"{symbols[0]} is a field.", "Name a method or a class.")
-        for symbol in symbols:
-            found += methods_of(snapshot, symbol.owner) if symbol.kind == "class" else [symbol]
-    return [symbol for symbol in dict.fromkeys(found) if symbol.kind == "method"]
-
-
-def _handlers(snapshot: Snapshot, text: str) -> list[Symbol]:
-    route = _ROUTE.fullmatch(text.strip()) if isinstance(text, str) else None
-    if not route:
-        return []
-    verb, path = route.groups()
-    served = [one for one in entry_points(snapshot) if one.path]
-    found = [one.method for one in served if one.path == path and (not verb or one.verb in (None, verb))]
-    if not found and (verb or served):
-        known = [f"{one.verb or ''} {one.path}".strip() for one in served]
-        advice = did_you_mean(text, known) or "The table entry_points lists the routes."
-        raise MemberNotFound(f"No route {text} in {snapshot.name}.", advice)
-    return found
-
-
-def methods_of(snapshot: Snapshot, class_name: str) -> list[Symbol]:
-    if declared := hierarchy(snapshot).declaration(class_name):
-        return [Symbol(class_name, *signature) for signature in declared.methods]
-    return [member for member in snapshot.facts.referenced_members(class_name) if member.kind == "method"]
 
 
 def _solve(snapshot: Snapshot, roots: Sequence[Symbol] | None, algorithm: Algorithm) -> Reach:

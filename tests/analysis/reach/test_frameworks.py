@@ -185,3 +185,62 @@ def test_damaged_classes_give_partial_results(war, tmp_path):
             assert ws.reachable() <= set(ws.call_graph())
             sizes.add(len(ws.reachable()))
     assert len(sizes) > 3
+
+
+REGISTERING = """import jakarta.servlet.*; import jakarta.servlet.http.*;
+import org.springframework.boot.web.servlet.*; import org.springframework.web.bind.annotation.*;
+@jakarta.servlet.annotation.WebListener class Start implements ServletContextListener {
+    public void contextInitialized(ServletContextEvent e) {
+        e.getServletContext().addServlet("one", ByClass.class).addMapping("/one");
+    }
+    void several(ServletContext c) {
+        c.addServlet("two", "ByName").addMapping("/two");
+        c.addFilter("f", Sieve.class);
+    }
+    Object bean() { return new ServletRegistrationBean<>(new ByBean(), "/bean"); }
+    Object unregistered() { return Dead.class; }
+}
+abstract class Page extends HttpServlet {
+    protected void doGet(HttpServletRequest q, HttpServletResponse r) { go(); }
+    abstract void go();
+}
+class ByClass extends Page { void go() { System.gc(); } }
+class ByName extends Page { void go() {} }
+class ByBean extends Page { void go() {} }
+class Dead extends Page { void go() { System.exit(1); } }
+class Sieve implements Filter { public void doFilter(ServletRequest q, ServletResponse r, FilterChain c) {} }
+"""
+
+
+@pytest.fixture(scope="module")
+def registering(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("registering")
+    classes = javac({"Start.java": REGISTERING}, folder / "classes", class_path=map(artifact, FRAMEWORKS))
+    entries = {f"WEB-INF/classes/{name}": data for name, data in files_of(classes).items()}
+    with jarlab.open(make_jar(folder / "web.war", entries | {"page.jsp": "<% new Dead().go(); %>"})) as ws:
+        yield ws
+
+
+def test_servlets_that_code_registers_are_entry_points(registering):
+    found = registering.entry_points.fillna("")
+    assert set(zip(found.owner, found.kind, found.path, strict=True)) == {
+        ("Start", "listener", ""),
+        ("ByClass", "servlet", "/one"),
+        ("ByName", "servlet", ""),
+        ("Sieve", "filter", ""),
+        ("ByBean", "servlet", "/bean"),
+    }
+    assert registering.paths("/one", "System.gc")
+
+
+def test_a_path_starts_at_the_inherited_entry_point_that_was_asked_for(registering):
+    for source, path in (("ByClass", "/one"), ("/bean", "/bean"), ("ByBean#doGet", "/bean")):
+        answer = jarlab.call("find_paths", workspaceId=registering.id, source=source, target="Page.go")
+        assert answer["paths"][0]["steps"][0]["path"] == path
+
+
+def test_no_path_is_qualified_by_jsps_and_a_missing_supertype_is_no_damage(registering):
+    answer = jarlab.call("find_paths", workspaceId=registering.id, target="System.exit")
+    assert "page.jsp" in answer["caveats"][0]
+    assert set(registering.problems.code) == {"MISSING_SUPERTYPE"}
+    assert "unread" not in jarlab.call("query", workspaceId=registering.id, sql="from findings")
