@@ -95,7 +95,8 @@ def _explained(snapshot: Snapshot, shadowed: dict[str, list[Location]], failure:
     """Which archive lacks the member, and whether a copy that has it is on the class path all the same."""
     fault = failure.fault
     if fault.problem == "missing_class" and not fault.detail:
-        return failure._replace(fault=fault._replace(detail=_why_absent(snapshot, fault.symbol.owner)))
+        why = snapshot.cached(("lack", fault.symbol), lambda: _why_absent(snapshot, fault.symbol.owner))
+        return failure._replace(fault=fault._replace(detail=why))
     if fault.problem not in ("missing_method", "missing_field"):
         return failure
 
