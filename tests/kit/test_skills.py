@@ -14,7 +14,9 @@ SKILLS = sorted((ROOT / "skills").glob("*/SKILL.md"))
 
 
 def named_in(skill):
-    return set(re.findall(r"`([a-z]+(?:_[a-z*]+)+|query|decode|comment|undo|show)`", skill.read_text()))
+    return set(
+        re.findall(r"`([a-z]+(?:_[a-z*]+)+|query|decode|comment|undo|show|retrace)`", skill.read_text())
+    )
 
 
 @pytest.mark.parametrize("skill", SKILLS, ids=lambda path: path.parent.name)
