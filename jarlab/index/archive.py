@@ -11,7 +11,7 @@ from jarlab import settings
 from jarlab.errors import BadArchive
 from jarlab.formats.containers import Container
 from jarlab.formats.containers.detect import SingleDex
-from jarlab.formats.containers.files import SingleFile
+from jarlab.formats.containers.files import Directory, SingleFile
 from jarlab.formats.manifest import MANIFEST_NAME, Manifest
 from jarlab.index import apps
 
@@ -56,6 +56,10 @@ class Archive:
             return Manifest() if index is None else Manifest(self.container.read(index))
         except BadArchive:
             return Manifest()
+
+    @property
+    def is_folder(self) -> bool:
+        return isinstance(self.container, Directory)
 
     @cached_property
     def is_loose_class(self) -> bool:

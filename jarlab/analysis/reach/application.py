@@ -79,8 +79,8 @@ class Application:
 
 def _folder_of(archive: Archive) -> str | None:
     """The name of the opened directory that holds it."""
-    path = archive.parent.path if archive.parent else None
-    return path.name if path and path.is_dir() else None
+    parent = archive.parent
+    return parent.path.name if parent and parent.is_folder and parent.path else None
 
 
 def _groups(archive: Archive) -> Iterator[str]:

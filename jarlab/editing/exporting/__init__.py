@@ -66,9 +66,9 @@ def _inputs(snapshot: Snapshot) -> list[Archive]:
     for archive in snapshot.archives:
         if archive.parent is None:
             jars = [inner for inner in snapshot.archives if inner.parent is archive]
-            is_folder = archive.path is not None and archive.path.is_dir()
             is_unpacked = any(name.startswith(("META-INF/", "WEB-INF/")) for name in archive.container.names)
-            found += jars if jars and is_folder and not (archive.class_entries or is_unpacked) else [archive]
+            holds_only_jars = jars and archive.is_folder and not (archive.class_entries or is_unpacked)
+            found += jars if holds_only_jars else [archive]
     return found
 
 
