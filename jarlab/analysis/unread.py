@@ -10,6 +10,9 @@ from jarlab.wording import counted, listed
 if TYPE_CHECKING:
     from jarlab.index.snapshot import Snapshot
 
+GIVE_CODE = "Give compiled code: not a jar of sources, or a folder that is yet to be built."
+NO_CLASSES = "has no classes."
+"""How the notice ends where nothing is damaged: the input is of the wrong kind."""
 _READ_ALL_THE_SAME = ("BAD_HEADER", "BAD_CRC", "BAD_ENTRY_NAME", "MISSING_SUPERTYPE", "CIRCULAR_INHERITANCE")
 
 
@@ -25,7 +28,7 @@ def unread_notice(snapshot: Snapshot) -> str | None:
     unread = sorted({problem.entry for problem in met if problem.code not in _READ_ALL_THE_SAME})
     has_code = len(snapshot.facts.classes) > 0
     if not unread:
-        return None if has_code else f"{snapshot.name} has no classes."
+        return None if has_code else f"{snapshot.name} {NO_CLASSES}"
     return (
         f"{snapshot.name} {'was read only in part' if has_code else 'has no readable class'}. "
         f"{counted(len(unread), 'entry', 'entries')} could not be read in full: {listed(unread, 3)}. "

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import argparse
 
+from jarlab.analysis.unread import GIVE_CODE, NO_CLASSES
 from jarlab.cli.arguments import add_opening_options
 from jarlab.cli.output import BROKEN, show
 from jarlab.cli.tools import answer
-from jarlab.errors import BadArchive
+from jarlab.errors import BadArchive, InvalidParams
 from jarlab.ops.registry import find
 
 # What a reader needs at a glance. JSON has every column.
@@ -42,10 +43,8 @@ def show_table(table: str, about: str, arguments: list[str]) -> int:
     result = answer(find("query"), {**options, "sql": sql})
     assert isinstance(result, dict)
     if not result.get("hasCode", True):
-        raise BadArchive(
-            f"There is nothing to check: {result['unread']}",
-            "Give compiled code: not a jar of sources, or a folder that is yet to be built.",
-        )
+        why = f"There is nothing to check: {result['unread']}"
+        raise InvalidParams(why, GIVE_CODE) if why.endswith(NO_CLASSES) else BadArchive(why)
     show(result, as_json=as_json)
     if not fatal:
         return 0

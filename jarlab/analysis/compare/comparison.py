@@ -13,6 +13,7 @@ from jarlab.analysis.compare.member_rules import Judgement, MemberRules
 from jarlab.analysis.compare.model import JavaClass
 from jarlab.analysis.compare.report import Change, Finding, Report
 from jarlab.analysis.compare.structure import Structure
+from jarlab.analysis.unread import GIVE_CODE
 from jarlab.code import Code
 from jarlab.errors import BadArchive, InvalidParams, JarlabError
 from jarlab.formats.access import PUBLIC
@@ -236,10 +237,7 @@ class Comparison:
 
 def no_classes(snapshot: Snapshot) -> InvalidParams:
     """Nothing could break, so a check in CI would pass for ever."""
-    return InvalidParams(
-        f"{snapshot.name} has no classes, so there is nothing to check.",
-        "Give compiled code: not a jar of sources, or a folder that is yet to be built.",
-    )
+    return InvalidParams(f"{snapshot.name} has no classes, so there is nothing to check.", GIVE_CODE)
 
 
 def _all_names(*classes: JavaClass | None) -> set[str]:

@@ -25,8 +25,8 @@ def test_an_input_without_classes_is_refused(jars, tmp_path, capsys):
     old, new, _ = jars
     sources = str(make_jar(tmp_path / "lib-sources.jar", {"lib/A.java": b"class A {}"}))
 
-    assert main(["diff", sources, new, "--fail-on", "binary"]) not in (0, 3)
-    assert main(["diff", old, new, "--client", sources, "--fail-on", "binary"]) not in (0, 3)
+    assert main(["diff", sources, new, "--fail-on", "binary"]) == 2
+    assert main(["diff", old, new, "--client", sources, "--fail-on", "binary"]) == 2
     assert capsys.readouterr().err.count("lib-sources.jar has no classes") == 2
     assert main(["diff", old, sources, "--fail-on", "binary"]) == 3
     corrupt = str(make_jar(tmp_path / "bad.jar", {"lib/A.class": b"\xca\xfe\xba\xbe"}))
@@ -45,7 +45,7 @@ def test_a_table_command_tells_what_it_could_not_read(command, jars, tmp_path, c
         mixed = corrupt | {"lib/A.class": sound.snapshot.class_bytes("lib.A")}
 
     status, out, err = run(tmp_path / "empty")
-    assert (status, out, "has no classes" in err) == (1, "", True)
+    assert (status, out, "has no classes" in err) == (2, "", True)
     status, out, err = run(make_jar(tmp_path / "bad.jar", corrupt))
     assert (status, out, "has no readable class" in err) == (1, "", True)
     status, out, err = run(make_jar(tmp_path / "mixed.jar", mixed))
